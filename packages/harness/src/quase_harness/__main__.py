@@ -1,0 +1,3 @@
+from quase_harness.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""A backbone's name, pinned to its contents."""
+
+import os
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from quase_harness.errors import UsageError
+from quase_harness.fingerprint import data_digest, file_digest
+
+
+class Checkpoint(BaseModel, frozen=True):
+    name: str = Field(exclude=True)
+    """A Hugging Face model id or a folder. Steps are named by the revision alone."""
+    revision: str
+    """The model's commit, or a hash of the folder's files."""
+
+    @classmethod
+    def resolve(cls, name: str) -> "Checkpoint":
+        folder = Path(name).expanduser()
+        if folder.is_dir():
+            if not (folder / "config.json").is_file():
+                raise UsageError(f"The backbone folder {folder} has no config.json.")
+            files = {path.name: file_digest(path) for path in folder.iterdir() if path.is_file()}
+            return cls(name=str(folder.resolve()), revision=data_digest(files))
+
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        try:
+            # A model that is already here is used as it is: results stay put, and no network is needed.
+            config = try_to_load_from_cache(name, "config.json")
+            if not isinstance(config, str | os.PathLike):
+                config = hf_hub_download(name, "config.json")
+        except Exception as error:
+            raise UsageError(
+                f"The backbone '{name}' is not a folder, and Hugging Face did not supply it: "
+                f"{str(error).strip().splitlines()[0]}"
+            ) from error
+        return cls(name=name, revision=Path(config).parent.name)

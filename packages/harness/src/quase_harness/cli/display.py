@@ -1,0 +1,104 @@
+"""Each command's document, for a person at a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+Document = Mapping[str, Any]
+
+# Names and labels come from users' files, so nothing is read as markup.
+_console = Console(markup=False, highlight=False, emoji=False)
+
+
+def run(result: Document) -> None:
+    source = f"{result['source']} → " if result["source"] else ""
+    sizes = result["sizes"]
+    _line(f"{source}{result['encoder']} → {result['task']} ({result['corpus']})", "bold")
+    _line(
+        f"{result['backbone']['name']}, {result['tune']}; {sizes['train']:,} training and {sizes['test']:,} test items"
+    )
+    if result["status"] != "done":
+        _line("Not applicable: every QA pair would leak the task's data.", "yellow")
+        _notes(result)
+        return
+
+    table = _table("", result["metric"], "std", "by seed")
+    names = {
+        "baseline": "without QA data",
+        "score": f"with {result['source']}" if source else result["encoder"],
+    }
+    for key, name in names.items():
+        if arm := result.get(key):
+            table.add_row(name, _cell(arm["mean"]), _cell(arm["std"]), "  ".join(map(_cell, arm["runs"])))
+    _console.print(table)
+    if gain := result.get("gain"):
+        colour = {"helps": "green", "hurts": "red"}.get(gain["verdict"], "yellow")
+        interval = f"95% interval {gain['low']:+.2f} to {gain['high']:+.2f}"
+        _line(
+            f"Gain {gain['mean']:+.2f} ({interval}, p = {gain['p']:.2g}): {gain['verdict']}", f"bold {colour}"
+        )
+        _line(f"The interval covers {gain['covers']}.")
+    pretrain(result)
+
+
+def pretrain(result: Document) -> None:
+    if qa := result.get("qa"):
+        _line(f"QA on {result['source']} dev: EM {qa['em']:.2f}, F1 {qa['f1']:.2f}")
+    if speed := result.get("pairs_per_second"):
+        _line(f"Pre-trained on {result['qa_data']['pairs']:,} QA pairs, at {speed:,.0f} a second")
+    _line(f"Model: {result['model']}")
+    _notes(result)
+
+
+def list_plugins(listing: Document) -> None:
+    table = _table("kind", "name", "package", "description", justify="left")
+    for kind in ("source", "encoder", "task"):
+        for plugin in listing[f"{kind}s"]:
+            table.add_row(kind, plugin["name"], plugin["package"], plugin["description"])
+    _console.print(table)
+    for error in listing["errors"]:
+        _line(f"{error['package']}: {error['error']}", "red")
+
+
+def inspect(figures: Document) -> None:
+    for name, value in figures.items():
+        if not isinstance(value, Mapping):
+            _line(f"{name}: {_cell(value)}")
+            continue
+        _line(f"{name}:" if value else f"{name}: none")
+        for key, each in value.items():
+            _line(f"  {key}: {_cell(each)}")
+
+
+def score(figures: Document) -> None:
+    inspect({name: value for name, value in figures.items() if name != "per_label"})
+    if per_label := figures.get("per_label"):
+        table = _table("label", *next(iter(per_label.values())))
+        for label, row in per_label.items():
+            table.add_row(label, *map(_cell, row.values()))
+        _console.print(table)
+
+
+def _table(first: str, *others: str, justify: Any = "right") -> Table:
+    table = Table(first, box=box.SIMPLE_HEAD)
+    for name in others:
+        table.add_column(name, justify=justify, overflow="fold")
+    return table
+
+
+def _cell(value: object) -> str:
+    return (
+        f"{value:.2f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
+    )
+
+
+def _line(text: str, style: str | None = None) -> None:
+    _console.print(text, style=style, soft_wrap=True)
+
+
+def _notes(result: Document) -> None:
+    for note in result["notes"]:
+        _line(f"Note: {note}", "yellow")

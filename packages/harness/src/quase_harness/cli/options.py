@@ -1,0 +1,59 @@
+"""The options of the commands. Their values are checked, and their defaults set, in `request`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _option(panel: str, metavar: str | None, help: str, *names: str, default: str | bool = False) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=default)
+
+
+_CELL, _QA, _TASK, _RUN = "What to run", "Pre-training", "Target task", "How to run"
+
+Source = Annotated[str | None, _option(_CELL, "NAME", "QA source; `harness list` names them.")]
+Encoder = Annotated[str, _option(_CELL, "NAME", "Encoder, such as s-quase, p-quase or bert.")]
+Task = Annotated[str, _option(_CELL, "NAME", "Target task, such as ner or srl.")]
+Backbone = Annotated[
+    str | None, _option(_CELL, "NAME_OR_DIR", "A Hugging Face encoder.", default="bert-base-uncased")
+]
+Sample = Annotated[
+    bool, _option(_CELL, None, "Use the synthetic sample, a small backbone and short schedules.", "--sample")
+]
+
+Recipe = Annotated[str | None, _option(_QA, "fast|paper", "Architecture and schedule.", default="fast")]
+QaPairs = Annotated[int | None, _option(_QA, "N", "Draw whole contexts until there are N QA pairs.")]
+SourceTrain = Annotated[Path | None, _option(_QA, "FILE", "Replaces the source's training file.")]
+SourceDev = Annotated[Path | None, _option(_QA, "FILE", "Replaces the source's dev file.")]
+Epochs = Annotated[int | None, _option(_QA, "N", "Passes over the QA pairs.", default="the recipe's")]
+Output = Annotated[Path | None, _option(_QA, "DIR", "Copy the encoder to this new folder.")]
+
+Corpus = Annotated[str | None, _option(_TASK, "NAME", "One of the task's corpora.", default="its first")]
+Model = Annotated[str | None, _option(_TASK, "simple|strong", "Task model.", default="the task's")]
+Tune = Annotated[
+    str | None, _option(_TASK, "frozen|finetune", "Train the encoder too?", default="the task's")
+]
+Combine = Annotated[
+    str | None,
+    _option(
+        _TASK, "replace|concat", "Use the encoder instead of the backbone, or beside it.", default="replace"
+    ),
+]
+Seeds = Annotated[int | None, _option(_TASK, "N", "Training runs of each arm.", default="3")]
+TrainSize = Annotated[str | None, _option(_TASK, "10%|500", "Training items for each seed.", default="all")]
+TestSize = Annotated[str | None, _option(_TASK, "10%|1000", "Test items.", default="all")]
+Train = Annotated[
+    Path | None, _option(_TASK, "FILE", "Your own corpus; dev and test not given are cut from it.")
+]
+Dev = Annotated[Path | None, _option(_TASK, "FILE", "Replaces the dev file.")]
+Test = Annotated[Path | None, _option(_TASK, "FILE", "Replaces the test file.")]
+
+DataDir = Annotated[Path | None, _option(_RUN, "DIR", "Folder of corpora.", default="HARNESS_DATA")]
+Device = Annotated[str | None, _option(_RUN, "auto|cpu|cuda", "Where models run.", default="auto")]
+Precision = Annotated[str | None, _option(_RUN, "auto|bf16|fp32", "Of matrix products.", default="auto")]
+Set = Annotated[list[str] | None, _option(_RUN, "SECTION.KEY=VALUE", "Change a setting; may be repeated.")]
+Json = Annotated[bool, _option(_RUN, None, "Print one JSON document.", "--json")]
+
+File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
+ReaderTask = Annotated[str | None, _option(_CELL, "NAME", "Target task, such as ner or srl.")]

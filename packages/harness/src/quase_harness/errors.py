@@ -1,0 +1,35 @@
+"""The failures that users see as a message instead of a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class HarnessError(Exception):
+    """A failure whose message says what went wrong and what to do."""
+
+    exit_status = 1
+
+
+class RunError(HarnessError):
+    """The request was sound, but the run could not finish."""
+
+
+class UsageError(HarnessError):
+    """A name, a setting or an input is wrong."""
+
+    exit_status = 2
+
+
+class FileError(UsageError):
+    """A file cannot be read as its format requires."""
+
+    def __init__(self, path: Path, line: int | None, cause: str) -> None:
+        super().__init__(f"{path}, line {line}: {cause}" if line else f"{path}: {cause}")
+
+
+def unknown_name(kind: str, name: str, choices: Iterable[str]) -> UsageError:
+    choices = sorted(choices)
+    near = get_close_matches(name.lower(), choices, n=1)
+    suggestion = f" Did you mean '{near[0]}'?" if near else ""
+    return UsageError(f"There is no {kind} '{name}'.{suggestion} Choices: {', '.join(choices) or 'none'}.")

@@ -1,0 +1,63 @@
+"""An encoder's vectors for the rows of a table: stored once, then memory-mapped."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+
+from quase_harness.encoding import Encoding
+from quase_harness.nn.ragged import starts_of
+
+_SHARD_BYTES = 2**28  # a shard is written at once, so this bounds the memory that writing takes
+
+
+def write_features(folder: Path, batches: Iterable[tuple[Sequence[int], Encoding]]) -> None:
+    """Store each batch's encoding under its row numbers."""
+    waiting: list[tuple[Sequence[int], Encoding]] = []
+    size = 0
+    for rows, encoding in batches:
+        waiting.append((rows, encoding))
+        size += encoding.vectors.nbytes
+        if size >= _SHARD_BYTES:
+            _write_shard(folder, waiting)
+            waiting, size = [], 0
+    if waiting:
+        _write_shard(folder, waiting)
+
+
+def _write_shard(folder: Path, batches: Sequence[tuple[Sequence[int], Encoding]]) -> None:
+    rows, encodings = zip(*batches, strict=True)
+    tensors = {
+        "rows": torch.from_numpy(np.concatenate(rows)),
+        "lengths": torch.from_numpy(np.concatenate([each.lengths for each in encodings])),
+        "places": torch.from_numpy(np.concatenate([each.places for each in encodings])),
+        "vectors": torch.cat([each.vectors for each in encodings]),
+    }
+    save_file(tensors, folder / f"features-{rows[0][0]}.safetensors")
+
+
+class StoredFeatures:
+    """Empty where the features were over the disk cap."""
+
+    def __init__(self, folder: Path) -> None:
+        self._shards = [load_file(path) for path in sorted(folder.glob("features-*.safetensors"))]
+        self._where = np.empty((sum(len(shard["rows"]) for shard in self._shards), 3), dtype=np.int64)
+        for number, shard in enumerate(self._shards):
+            lengths = shard["lengths"].numpy()
+            starts = starts_of(lengths)
+            self._where[shard["rows"].numpy()] = np.stack(
+                [np.full_like(starts, number), starts, starts + lengths], 1
+            )
+
+    def __len__(self) -> int:
+        return len(self._where)
+
+    def __getitem__(self, rows: Sequence[int]) -> Encoding:
+        where = self._where[list(rows)]
+        vectors, places = (
+            torch.cat([self._shards[shard][name][start:end] for shard, start, end in where.tolist()])
+            for name in ("vectors", "places")
+        )
+        return Encoding(vectors, where[:, 2] - where[:, 1], places.numpy())

@@ -1,0 +1,31 @@
+"""Text files, line by line."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from quase_harness.errors import FileError
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line of a UTF-8 file (gzipped if named `.gz`) without its ending, numbered from 1."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    number = 0
+    try:
+        # Undecodable bytes pass as surrogates, so that the error can name their line.
+        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
+            for number, line in enumerate(file, 1):
+                line.encode()
+                yield number, line.rstrip("\n")
+    except UnicodeEncodeError:
+        raise FileError(path, number, "this is not UTF-8 text; save the file as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(path, None, getattr(error, "strerror", None) or str(error)) from None
+
+
+def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The trimmed cells of each tab-separated row that is not empty. Quotes are text."""
+    for number, line in read_lines(path):
+        if line.strip():
+            yield number, [cell.strip() for cell in line.split("\t")]

@@ -1,0 +1,71 @@
+"""Sequences of different lengths, kept without padding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+Ints = NDArray[np.int64]
+
+
+def starts_of(lengths: Ints) -> Ints:
+    return np.cumsum(lengths) - lengths
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each start and length, joined."""
+    return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
+
+
+def rows_of(values: Tensor, index: Ints) -> Tensor:
+    """`values[index]`, with a backward pass that is quicker and, on the CPU, deterministic."""
+    return values.index_select(0, torch.as_tensor(index, device=values.device))
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Lengths stay on the host, so that working with them never waits for a GPU."""
+
+    values: Tensor  # [sum(lengths), ...]
+    lengths: Ints  # [sequences]
+
+    @classmethod
+    def from_padded(cls, padded: Tensor, lengths: Ints) -> Self:
+        index = ranges(np.arange(len(lengths)) * padded.shape[1], lengths)
+        return cls(rows_of(padded.flatten(0, 1), index), lengths)
+
+    @property
+    def starts(self) -> Ints:
+        return starts_of(self.lengths)
+
+    def take(self, sequences: Sequence[int] | Ints) -> "Ragged":
+        """The chosen sequences, which may repeat."""
+        chosen = np.asarray(sequences, dtype=np.int64)
+        return self.cut(self.starts[chosen], self.lengths[chosen])
+
+    def cut(self, starts: Ints, lengths: Ints) -> "Ragged":
+        """New sequences that begin at the given rows of `values`."""
+        return Ragged(rows_of(self.values, ranges(starts, lengths)), lengths)
+
+    def joined(self, other: "Ragged") -> "Ragged":
+        """Each sequence followed by its counterpart in `other`."""
+        starts = np.stack([self.starts, other.starts + len(self.values)], axis=1).ravel()
+        lengths = np.stack([self.lengths, other.lengths], axis=1).ravel()
+        values = rows_of(torch.cat([self.values, other.values]), ranges(starts, lengths))
+        return Ragged(values, self.lengths + other.lengths)
+
+    def padded(self, fill: float = 0.0) -> Tensor:
+        """[sequences, longest, ...]"""
+        count, longest = len(self.lengths), int(self.lengths.max(initial=0))
+        index = torch.as_tensor(ranges(np.arange(count) * longest, self.lengths), device=self.values.device)
+        flat = self.values.new_full((count * longest, *self.values.shape[1:]), fill)
+        return flat.index_copy_(0, index, self.values).unflatten(0, (count, longest))
+
+    def mask(self) -> Tensor:
+        """[sequences, longest], true where `padded` is not padding."""
+        mask = np.arange(self.lengths.max(initial=0)) < self.lengths[:, None]
+        return torch.as_tensor(mask, device=self.values.device)

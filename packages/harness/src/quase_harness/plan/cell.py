@@ -1,0 +1,198 @@
+"""One cell: an encoder on a task, beside its baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from quase_harness.corpus import Corpus
+from quase_harness.errors import UsageError, unknown_name
+from quase_harness.files import DataFolder
+from quase_harness.plan.encoder import EncoderPlan
+from quase_harness.plan.splits import Splits
+from quase_harness.plugins import QAEncoder
+from quase_harness.registry import installed
+from quase_harness.request import RunRequest, size_of
+from quase_harness.settings import FeatureSettings
+from quase_harness.steps import comparison, fitting, freezing, reading
+from quase_harness.store import FORMAT, Facts, Step, Store
+
+
+@dataclass(frozen=True)
+class Arm:
+    """The steps of the baseline or of the treatment, one for each seed."""
+
+    models: Sequence[Step]
+    predictions: Sequence[Step]
+
+
+class Cell:
+    def __init__(self, request: RunRequest, store: Store) -> None:
+        self._request, self._store = request, store
+        self._task = task = installed().tasks[request.task]
+        self._encoder = EncoderPlan(request, store)
+        self._model, self._tune = request.model or task.models[0], request.tune or task.tune
+        if self._model not in task.models:
+            raise unknown_name(f"{task.name} model", self._model, task.models)
+        self._settings = request.section("task", task.settings(self._model, self._tune, request.sample))
+        self._features = request.section("features", FeatureSettings())
+
+        self._corpus, corpus = self._choose_corpus()
+        given = {"train": request.train, "dev": request.dev, "test": request.test}
+        data = DataFolder(request.data_dir)
+        self._splits = Splits(task, corpus, given, sample=request.sample, data=data, store=store)
+        self._notes = list(self._splits.notes)
+        self._sizes = self._choose_sizes()
+        self._texts = {
+            split: Step(reading.texts, f"Listing the {split} texts", table=table)
+            for split, table in self._splits.tables.items()
+        }
+
+    def run(self) -> Facts:
+        plan, build = self._encoder, self._store.build
+        if isinstance(plan.plugin, QAEncoder):
+            pairs = plan.select([self._texts["dev"], self._texts["test"]], self._texts["train"])
+            if not build(pairs).facts["pairs"]:
+                return self._result(status="not applicable", qa_data=build(pairs).facts)
+            plain, encoder = (
+                plan.untrained(installed().encoders[plan.plugin.baseline]),
+                plan.pretrained(pairs),
+            )
+            pretraining = plan.report(encoder)
+        else:
+            plain = encoder = plan.untrained(plan.plugin)
+            pretraining = {}
+
+        beside = [plain] if self._request.combine == "concat" else []  # both arms are equally wide
+        treatment = self._arm([*beside, encoder])
+        baseline = self._arm([*beside, plain]) if encoder is not plain else Arm([], [])
+        scoring = Step(
+            comparison.compare,
+            "Scoring",
+            task=self._task,
+            treatment=treatment.predictions,
+            baseline=baseline.predictions,
+        )
+        scores = dict(build(scoring).facts)
+        for name, arm in (("score", treatment), ("baseline", baseline)):
+            if arm.models:
+                scores[name] = {**scores[name], **self._trace(arm)}
+        self._note_unseen_labels(treatment)
+        best = max(treatment.models, key=self._dev_score)
+        folders = {"model": str(build(best).folder), "encoder_model": str(build(encoder).folder)}
+        return self._result(status="done", **scores, **pretraining, **folders)
+
+    def _choose_corpus(self) -> tuple[str, Corpus]:
+        request, corpora = self._request, self._task.corpora
+        if request.corpus and request.corpus not in corpora:
+            raise unknown_name(f"{self._task.name} corpus", request.corpus, corpora)
+        if request.corpus and (request.sample or request.train):
+            raise UsageError("--corpus cannot go with --sample or --train, which each choose the data too.")
+        name = request.corpus or next(iter(corpora), "")
+        return "custom" if request.train else "sample" if request.sample else name, corpora.get(
+            name, Corpus()
+        )
+
+    def _choose_sizes(self) -> dict[str, int]:
+        have = {
+            split: self._store.build(table).facts["items"] for split, table in self._splits.tables.items()
+        }
+        train, test = (
+            size_of(self._request.train_size, have["train"]),
+            size_of(self._request.test_size, have["test"]),
+        )
+        for split, size in (("train", train), ("test", test)):
+            if size > have[split]:
+                self._notes.append(f"--{split}-size is {size:,}, but there are only {have[split]:,} items.")
+        # Someone with few labels has no large dev set either.
+        wanted = {
+            "train": train,
+            "dev": max(min(train, have["train"]), self._task.min_dev_items),
+            "test": test,
+        }
+        return {split: min(size, have[split]) for split, size in wanted.items()}
+
+    def _arm(self, encoders: Sequence[Step]) -> Arm:
+        plugins = [each.arguments["plugin"] for each in encoders]
+        shared = {"task": self._task, "plugins": plugins, "runtime": self._encoder.runtime}
+        train, dev, test = (self._subset(split, encoders) for split in ("train", "dev", "test"))
+        models, predictions = [], []
+        for seed in range(1, self._request.seeds + 1):
+            name = f"{self._task.name} on {' + '.join(plugin.name for plugin in plugins)}, seed {seed}"
+            model = Step(
+                fitting.fit,
+                f"Training {name}",
+                model=self._model,
+                tune=self._tune,
+                layers=self._features.layers,
+                settings=self._settings,
+                encoders=encoders,
+                train=train,
+                dev=dev,
+                seed=seed,
+                **shared,
+            )
+            models.append(model)
+            predictions.append(Step(fitting.predict, f"Testing {name}", model=model, test=test, **shared))
+        return Arm(models, predictions)
+
+    def _subset(self, split: str, encoders: Sequence[Step]) -> Facts:
+        """Features cover the whole split, so that every seed and every size shares them."""
+        features = [
+            Step(
+                freezing.features,
+                f"Encoding the {split} texts with {encoder.arguments['plugin'].name}",
+                plugin=encoder.arguments["plugin"],
+                encoder=encoder,
+                texts=self._texts[split],
+                settings=self._features,
+                runtime=self._encoder.runtime,
+            )
+            for encoder in encoders
+            if self._tune == "frozen"
+        ]
+        return {"table": self._splits.tables[split], "size": self._sizes[split], "features": features}
+
+    def _dev_score(self, model: Step) -> float:
+        return float(max(self._store.build(model).facts["dev_scores"]))
+
+    def _trace(self, arm: Arm) -> Facts:
+        return {
+            "dev": fmean(map(self._dev_score, arm.models)),
+            "predictions": [
+                str(self._store.build(each).folder / fitting.PREDICTIONS) for each in arm.predictions
+            ],
+        }
+
+    def _note_unseen_labels(self, arm: Arm) -> None:
+        unseen = {
+            label for each in arm.predictions for label in self._store.build(each).facts["unseen_labels"]
+        }
+        if unseen:
+            self._notes.append(
+                f"Test labels never seen in training by at least one seed count as missed: {', '.join(sorted(unseen))}."
+            )
+
+    def _result(self, **outcome: object) -> Facts:
+        plan = self._encoder
+        sections = {"pretrain": plan.settings, "features": self._features, "task": self._settings}
+        source_files = plan.splits.files if plan.source else {}
+        document = {
+            "format": FORMAT,
+            **plan.origin(),
+            "task": self._task.name,
+            "corpus": self._corpus,
+            "task_model": self._model,
+            "tune": self._tune,
+            "combine": self._request.combine,
+            "sizes": self._sizes,
+            "metric": self._task.metric.name,
+            **outcome,
+            "notes": plan.notes + self._notes,
+            "files": {
+                **{f"source_{split}": file for split, file in source_files.items()},
+                **self._splits.files,
+            },
+            "settings": {name: settings.model_dump() for name, settings in sections.items()},
+        }
+        self._store.build(Step(comparison.result, "Storing the result", document=document))
+        return document

@@ -1,0 +1,128 @@
+"""The three kinds of plugin.
+
+A plugin's module is imported whenever plugins are listed, so it imports torch and the like
+inside the methods that need them.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from quase_harness.corpus import Corpus
+from quase_harness.settings import EncoderSettings, TaskSettings
+
+if TYPE_CHECKING:
+    from quase_harness.checkpoint import Checkpoint
+    from quase_harness.data import Changed, Context, Example, Skipped
+    from quase_harness.metric import Metric
+    from quase_harness.models import EncoderModel, TaskModel
+    from quase_harness.runtime import Runtime
+    from quase_harness.training import TrainingReport
+
+M = TypeVar("M", bound="EncoderModel")
+
+
+class Plugin:
+    name: str
+    description: str = ""
+    version: str = "1"
+    """Stored steps follow a plugin's source code by themselves. Raise this when anything else changes."""
+
+
+class QASource(Plugin, ABC):
+    """A corpus of questions whose answers are spans of a context."""
+
+    corpus: Corpus = Corpus()
+    sample: Mapping[str, Path] = {}
+    """The files that `--sample` reads, by split."""
+
+    @abstractmethod
+    def read(self, path: Path, /, *companions: Path) -> Iterable[Context | Skipped | Changed]:
+        """The contexts of one file, and a `Skipped` for each question left out.
+
+        Broken structure raises `FileError`.
+        """
+
+
+class Encoder(Plugin, ABC, Generic[M]):
+    """Turns text into vectors, with no QA data."""
+
+    @abstractmethod
+    def build(self, backbone: Checkpoint, settings: Any) -> M:
+        """A new model. `settings` is what the method of that name returned, with the user's changes."""
+
+    def settings(self, recipe: str, sample: bool) -> EncoderSettings:
+        """The defaults of section `pretrain`."""
+        return EncoderSettings()
+
+    def save(self, model: M, folder: Path) -> None:
+        from safetensors.torch import save_model
+
+        save_model(model, str(folder / "weights.safetensors"))
+
+    def load(self, folder: Path, backbone: Checkpoint, settings: Any) -> M:
+        """Open what `save` wrote; `backbone` and `settings` are those that built the model."""
+        from safetensors.torch import load_model
+
+        model = self.build(backbone, settings)
+        load_model(model, folder / "weights.safetensors")
+        return model
+
+
+class QAEncoder(Encoder[M]):
+    """An encoder that is first pre-trained on a QA source."""
+
+    baseline: str = "bert"
+    """The encoder that it is compared with, on the same backbone."""
+
+    @abstractmethod
+    def pretrain(
+        self, model: M, contexts: Iterable[Context], settings: Any, runtime: Runtime
+    ) -> TrainingReport:
+        """Train `model` in place. The report's items are QA pairs."""
+
+    @abstractmethod
+    def answer(self, model: M, contexts: Sequence[Context], settings: Any) -> list[str]:
+        """The answer to each question of each context, in order."""
+
+
+class TargetTask(Plugin, ABC):
+    """A task with its corpora, its models and its metric."""
+
+    metric: Metric
+    corpora: Mapping[str, Corpus] = {}
+    """The first is the default."""
+    sample: Mapping[str, Path] = {}
+    """The files that `--sample` reads, by split."""
+    models: Sequence[str] = ("simple",)
+    """The first is the default."""
+    tune: str = "frozen"
+    """The default of `--tune`."""
+    min_dev_items: int = 100
+    """The dev set shrinks with the training set, but not below this."""
+
+    @abstractmethod
+    def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Skipped | Changed]:
+        """The examples of one file, and a `Skipped` for each left out.
+
+        Broken structure raises `FileError`.
+        """
+
+    @abstractmethod
+    def labels(self, example: Example) -> Iterable[str]:
+        """The label of each annotation in `example`."""
+
+    @abstractmethod
+    def build(self, model: str, width: int, labels: Sequence[str], settings: Any) -> TaskModel:
+        """A new model over vectors of `width`. `labels` are those of the training set, sorted."""
+
+    def settings(self, model: str, tune: str, sample: bool) -> TaskSettings:
+        """The defaults of section `task`."""
+        return TaskSettings()
+
+    def entries(self, target: Any) -> Sequence[Any]:
+        """A target or a prediction as entries of the metric, where an example has several."""
+        return [target]

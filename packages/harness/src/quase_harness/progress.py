@@ -1,0 +1,57 @@
+"""Progress and notes, on standard error: bars on a terminal, occasional lines in a log."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+_SECONDS_BETWEEN_LINES = 30
+_label = ContextVar("label", default="Working")
+
+
+def note(message: str) -> None:
+    console.print(message)
+
+
+@contextmanager
+def step(label: str) -> Iterator[None]:
+    """Name the work that the bars inside belong to, and report its end."""
+    token, start = _label.set(label), time.monotonic()
+    try:
+        yield
+    finally:
+        _label.reset(token)
+    console.print(f"{label}: done in {time.monotonic() - start:.1f} s", style="dim")
+
+
+@contextmanager
+def bar(total: float) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with each amount of work done."""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        TextColumn("left"),
+    )
+    live = console.is_terminal or console.is_jupyter
+    with Progress(*columns, console=console, transient=True, refresh_per_second=2, disable=not live) as bars:
+        task = bars.add_task(_label.get(), total=total)
+        start = last_line = time.monotonic()
+
+        def advance(amount: float) -> None:
+            nonlocal last_line
+            bars.advance(task, amount)
+            now, done = time.monotonic(), bars.tasks[0].completed / total
+            if not live and done and now - last_line > _SECONDS_BETWEEN_LINES:
+                left = timedelta(seconds=round((now - start) * max(0, 1 / done - 1)))
+                note(f"{_label.get()}: {done:.0%}, {left} left")
+                last_line = now
+
+        yield advance

@@ -1,0 +1,86 @@
+"""What a user asks for: the options of `harness pretrain` and `harness run`."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self, TypeVar
+
+from pydantic import Field, PositiveInt, field_validator, model_validator
+
+from quase_harness.errors import unknown_name
+from quase_harness.settings import Settings
+
+BACKBONE = "bert-base-uncased"
+SAMPLE_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
+
+S = TypeVar("S", bound=Settings)
+
+
+class EncoderRequest(Settings):
+    sections: ClassVar[tuple[str, ...]] = ("pretrain",)
+
+    encoder: str
+    source: str | None = None
+    backbone: str | Path | None = None
+    recipe: Literal["fast", "paper"] = "fast"
+    qa_pairs: PositiveInt | None = None
+    source_train: Path | None = None
+    source_dev: Path | None = None
+    data_dir: Path | None = None
+    sample: bool = False
+    device: str = "auto"
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    set: dict[str, Any] = Field(default_factory=dict)
+    """`{"section.key": value}`"""
+
+    @model_validator(mode="after")
+    def _check_sections(self) -> Self:
+        for key in self.set:
+            if (section := key.partition(".")[0]) not in self.sections:
+                raise unknown_name("section of settings", section, self.sections)
+        return self
+
+    @property
+    def backbone_name(self) -> str:
+        return str(self.backbone or (SAMPLE_BACKBONE if self.sample else BACKBONE))
+
+    def changes(self, section: str) -> Mapping[str, Any]:
+        parts = ((*key.partition("."), value) for key, value in self.set.items())
+        return {name: value for start, _, name, value in parts if start == section}
+
+    def section(self, section: str, defaults: S) -> S:
+        return defaults.changed(self.changes(section), f"{section}.")
+
+
+class RunRequest(EncoderRequest):
+    sections = ("pretrain", "features", "task")
+
+    task: str
+    corpus: str | None = None
+    model: str | None = None
+    tune: Literal["frozen", "finetune"] | None = None
+    combine: Literal["replace", "concat"] = "replace"
+    seeds: PositiveInt = 3
+    train_size: str | None = None
+    test_size: str | None = None
+    train: Path | None = None
+    dev: Path | None = None
+    test: Path | None = None
+
+    @field_validator("train_size", "test_size", mode="before")
+    @classmethod
+    def _check_size(cls, value: object) -> str | None:
+        if value is None:
+            return None
+        size = str(value).replace(" ", "")
+        share = re.fullmatch(r"(\d*\.?\d+)%", size)
+        if not (0 < float(share[1]) <= 100 if share else size.isdecimal() and int(size)):
+            raise ValueError("give a number of items, such as 500, or a share up to 100%, such as 10%")
+        return size
+
+
+def size_of(size: str | None, available: int) -> int:
+    """The number of items that a request's size stands for; it can exceed `available`."""
+    if size is None:
+        return available
+    return max(1, round(available * float(size[:-1]) / 100)) if size.endswith("%") else int(size)

@@ -1,0 +1,81 @@
+"""Is the gain real? An interval that covers the noise of the test set and that of the seeds."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quase_harness.metric import Counts, add
+
+_RESAMPLES = 2000
+_LEVEL = 0.05
+
+Run = Sequence[Counts]
+"""One model's counts on each test document."""
+
+
+@dataclass(frozen=True)
+class Gain:
+    mean: float
+    low: float
+    high: float
+    p: float
+
+
+def paired_gain(
+    treatment: Sequence[Run],
+    baseline: Sequence[Run],
+    score: Callable[[Counts], float],
+    resamples: int = _RESAMPLES,
+) -> Gain:
+    """The mean over seeds of treatment minus baseline, with a 95% interval and a two-sided p-value.
+
+    Each source of noise gives a Student-t margin with its own degrees of freedom, and the two add
+    in quadrature. docs/method.md has the reasons.
+    """
+    from scipy.optimize import brentq
+    from scipy.special import stdtrit
+
+    seeds, documents = len(treatment), len(treatment[0])
+    gains = np.array([score(add(a)) - score(add(b)) for a, b in zip(treatment, baseline, strict=True)])
+    mean = float(gains.mean())
+
+    # One draw of documents serves both arms and all seeds: that is the pairing.
+    weights = np.random.default_rng(0).multinomial(documents, np.full(documents, 1 / documents), resamples)
+    scores = np.array([_resampled(run, weights.astype(float), score) for run in (*treatment, *baseline)])
+    shifts = scores[:seeds] - scores[seeds:] - gains[:, None]  # [seeds, resamples]
+    unbias = documents / max(documents - 1, 1)
+    terms = [(shifts.mean(axis=0).var() * unbias, max(documents - 1, 1))]
+    if seeds > 1:
+        # Seeds also differ by their luck on these documents, which the bootstrap has already counted.
+        luck = shifts.var(axis=0, ddof=1).mean() * unbias
+        terms.append((max(gains.var(ddof=1) - luck, 0) / seeds, seeds - 1))
+
+    def margin(log_level: float) -> float:
+        tail = math.exp(log_level) / 2
+        return math.sqrt(sum(variance * stdtrit(freedom, tail) ** 2 for variance, freedom in terms))
+
+    smallest = math.log(1e-12)
+    if abs(mean) <= margin(0):
+        log_p = 0.0
+    elif abs(mean) >= margin(smallest):
+        log_p = smallest
+    else:
+        log_p = brentq(lambda log_level: margin(log_level) - abs(mean), smallest, 0)
+    half = margin(math.log(_LEVEL))
+    return Gain(mean, mean - half, mean + half, math.exp(log_p))
+
+
+def _resampled(run: Run, weights: NDArray[np.float64], score: Callable[[Counts], float]) -> list[float]:
+    keys = sorted({key for counts in run for key in counts})
+    table = np.array(
+        [[counts.get(key, 0) for key in keys] for counts in run], dtype=float
+    )  # [documents, keys]
+    return [score(_Totals(zip(keys, totals, strict=True))) for totals in (weights @ table).tolist()]
+
+
+class _Totals(dict[str, float]):
+    def __missing__(self, key: str) -> float:
+        return 0

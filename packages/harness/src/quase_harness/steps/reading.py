@@ -1,0 +1,51 @@
+"""Files -> tables."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from quase_harness import tables
+from quase_harness.errors import UsageError
+from quase_harness.fingerprint import data_digest
+from quase_harness.plugins import QASource, TargetTask
+from quase_harness.store import Artifact, Facts
+from quase_harness.tally import Tally
+
+_HELD_OUT_SHARE = 0.1
+
+
+def read(folder: Path, reader: QASource | TargetTask, paths: Sequence[Path]) -> Facts:
+    tally = Tally(reader, paths)
+    tables.write(folder, map(tables.to_row, tally))
+    return tally.facts
+
+
+def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> Facts:
+    """One split of a training table from which each `held_out` split takes a tenth, by document."""
+    rows = list(tables.rows(table.folder))
+    groups = [row["document"] for row in rows]
+    by_document = len(set(groups)) > len(held_out)
+    if not by_document:
+        groups = [row["texts"] for row in rows]
+    sizes = Counter(groups)
+    if len(sizes) <= len(held_out):
+        names = " and ".join(held_out)
+        raise UsageError(
+            f"The training file has {len(sizes)} distinct text(s): too few to cut {names} data from."
+        )
+
+    splits = dict.fromkeys(sorted(sizes, key=data_digest), "train")  # shuffled, the same way everywhere
+    for name in held_out:
+        free = [group for group, taken in splits.items() if taken == "train"]
+        room = max(_HELD_OUT_SHARE * len(rows), min(sizes[group] for group in free))
+        for group in free:
+            if sizes[group] <= room:
+                splits[group], room = name, room - sizes[group]
+    kept = [row for row, group in zip(rows, groups, strict=True) if splits[group] == split]
+    tables.write(folder, kept)
+    return {"items": len(kept), "by_document": by_document}
+
+
+def texts(folder: Path, table: Artifact) -> None:
+    """A table without its labels, so that what needs only the text outlives a change of label."""
+    tables.write(folder, ({"texts": row["texts"]} for row in tables.rows(table.folder)))

@@ -1,0 +1,19 @@
+"""p-QuASE (Figure 1b): the backbone reads `[CLS] question [SEP] context [SEP]` and points at the answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from quase_encoders.qa_model import Pair, QAModel
+from quase_harness.nn.ragged import Ragged
+
+
+class PQuASE(QAModel):
+    def room(self, question: int, limit: int) -> int:
+        return limit - len(self.backbone.aligner.pair) - question
+
+    def ask(self, pairs: Sequence[Pair]) -> Ragged:
+        rows = [self.backbone.aligner.pair.fill(pair.question, pair.passage.ids) for pair in pairs]
+        states = self.backbone.read(rows)
+        lengths = np.array([len(pair.passage.ids) for pair in pairs])
+        return states.cut(states.starts + [row.starts[1] for row in rows], lengths)

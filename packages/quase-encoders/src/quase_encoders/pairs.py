@@ -1,0 +1,79 @@
+"""Contexts as pairs of a question and a passage that fit the model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from quase_encoders.alignment import Pieces
+from quase_encoders.qa_model import Pair, Passage, QAModel
+from quase_encoders.recipes import PretrainSettings
+from quase_encoders.windows import window_starts
+from quase_harness import batching
+from quase_harness.data import Context
+
+_PIECES_PER_PAIR = 128
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One question, with a pair for each window of its context."""
+
+    context: Context
+    pieces: Pieces
+    answers: Sequence[tuple[int, int]]
+    pairs: Sequence[Pair]
+
+    def training_pairs(self) -> Iterator[Pair]:
+        """The pairs whose passage holds the whole of the first answer."""
+        for start, end in self.answers[:1]:
+            first, last = self.pieces.covering(start, end)
+            for pair in self.pairs:
+                offset = pair.passage.start
+                if offset <= first and last < offset + len(pair.passage.ids):
+                    yield replace(pair, answer=(first - offset, last - offset))
+
+
+def ask_all(model: QAModel, contexts: Iterable[Context], settings: PretrainSettings) -> Iterator[Asked]:
+    limit = min(settings.max_length, model.backbone.limit)
+    longest_question = min(settings.max_question_length, limit // 2 - 1)
+    number = 0
+    for context in contexts:
+        pieces, *questions = model.backbone.aligner.split(
+            [context.text, *(each.text for each in context.questions)]
+        )
+        passages: dict[tuple[int, int], Passage] = {}
+        for question, asked in zip(questions, context.questions, strict=True):
+            ids = question.ids[:longest_question]
+            room = min(model.room(len(ids), limit), len(pieces))
+            windows = [
+                passages.setdefault((start, room), Passage(pieces.ids[start : start + room], start))
+                for start in (window_starts(len(pieces), room, settings.stride) if room else ())
+            ]
+            yield Asked(context, pieces, asked.answers, [Pair(ids, passage, number) for passage in windows])
+            number += 1
+
+
+def cost(pair: Pair) -> float:
+    return max(1, (len(pair.question) + len(pair.passage.ids)) / _PIECES_PER_PAIR)
+
+
+def shuffled_batches(
+    pairs: Iterable[Pair], settings: PretrainSettings, rng: np.random.Generator
+) -> list[list[Pair]]:
+    """One epoch. Questions on a passage travel in small groups, which share the work of encoding it."""
+    by_passage: dict[Passage, list[Pair]] = {}
+    for pair in pairs:
+        by_passage.setdefault(pair.passage, []).append(pair)
+    groups = []
+    for shared in by_passage.values():
+        size = max(1, min(settings.questions_per_context, int(settings.batch_pairs / cost(shared[0]))))
+        groups += [
+            [shared[i] for i in part]
+            for part in np.array_split(rng.permutation(len(shared)), -(-len(shared) // size))
+        ]
+
+    batches = batching.fill(
+        rng.permutation(len(groups)), [sum(map(cost, group)) for group in groups], settings.batch_pairs
+    )
+    return [[pair for index in batch for pair in groups[index]] for batch in batches]

@@ -1,0 +1,44 @@
+"""What pre-training asks of a QuASE encoder."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quase_encoders.backbone import Backbone
+from quase_encoders.bert import Bert
+from quase_harness.nn.answer_span import AnswerSpanHead
+from quase_harness.nn.ragged import Ints, Ragged
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Passage:
+    """A context, or one window of a long one."""
+
+    ids: Ints
+    start: int
+    """Its first piece within the context."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    question: Ints
+    passage: Passage
+    """Pairs that share this object share its encoding, where the architecture allows."""
+    number: int
+    """The question's place in the data."""
+    answer: tuple[int, int] = (0, 0)
+    """Its first and last piece within the passage."""
+
+
+class QAModel(Bert):
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__(backbone)
+        self.head = AnswerSpanHead(backbone.width)
+
+    @abstractmethod
+    def room(self, question: int, limit: int) -> int:
+        """How many pieces of context go with a question of that many, in rows of `limit`."""
+
+    @abstractmethod
+    def ask(self, pairs: Sequence[Pair]) -> Ragged:
+        """The vectors that the head reads: one for each piece of each pair's passage."""

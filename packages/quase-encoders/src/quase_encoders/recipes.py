@@ -1,0 +1,74 @@
+"""Section `pretrain`: the architecture and the schedule under `--recipe fast` and `--recipe paper`."""
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from quase_harness.settings import EncoderSettings, Schedule
+
+
+class PretrainSettings(EncoderSettings, Schedule):
+    batch_pairs: PositiveInt
+    """A pair longer than 128 pieces counts for proportionally more."""
+    questions_per_context: PositiveInt
+    """A context's questions enter batches in groups of at most this many."""
+    dropout: float = Field(0.1, ge=0, lt=0.5)
+    tune_embeddings: bool = True
+    """The table of word pieces."""
+    backbone_epochs: NonNegativeInt | None = None
+    """The backbone is frozen after this many epochs, with its dropout still on."""
+    max_length: int = Field(384, ge=8)
+    """Pieces in a row. A longer context is read through windows."""
+    stride: PositiveInt = 128
+    max_question_length: PositiveInt = 64
+    max_answer_length: PositiveInt = 30
+    """Of a predicted answer, in pieces."""
+
+
+class SQuASESettings(PretrainSettings):
+    modelling_blocks: NonNegativeInt
+    """For the sentence, and as many for the question."""
+    attention_flow: bool
+    interaction_blocks: PositiveInt
+    copy_interaction: bool
+    """Start the interaction blocks as copies of the backbone's top layers."""
+
+
+S_QUASE = {
+    "fast": SQuASESettings(
+        modelling_blocks=0,
+        attention_flow=False,
+        interaction_blocks=2,
+        copy_interaction=True,
+        epochs=3,
+        learning_rate=1e-4,
+        batch_pairs=64,
+        questions_per_context=8,
+        tune_embeddings=False,
+    ),
+    "paper": SQuASESettings(  # Model V
+        modelling_blocks=2,
+        attention_flow=True,
+        interaction_blocks=1,
+        copy_interaction=False,
+        epochs=64,
+        backbone_epochs=4,
+        learning_rate=1e-4,
+        weight_decay=0,
+        batch_pairs=72,
+        questions_per_context=13,
+        max_length=128,
+        stride=64,
+        max_question_length=24,
+    ),
+}
+
+P_QUASE = {
+    "fast": PretrainSettings(
+        epochs=2, learning_rate=5e-5, batch_pairs=32, questions_per_context=1, tune_embeddings=False
+    ),
+    "paper": PretrainSettings(
+        epochs=4, learning_rate=5e-5, batch_pairs=32, questions_per_context=1, max_length=128, stride=64
+    ),
+}
+
+SAMPLE = {"epochs": 2, "batch_pairs": 32}
+"""What `--sample` changes in any recipe."""

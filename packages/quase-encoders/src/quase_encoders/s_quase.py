@@ -1,0 +1,78 @@
+"""s-QuASE (Figure 1a): sentence and question are encoded apart, and meet only in the interaction layer.
+
+Departures from the authors' release:
+- Padding takes no part in the attention flow or in the answer's softmax.
+- That softmax covers the sentence's pieces, not the question's as well.
+- The best span is found exactly, by the sum of its logits, not among 20 x 20 by summed probabilities.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from quase_encoders.alignment import Row
+from quase_encoders.attention_flow import AttentionFlow
+from quase_encoders.backbone import Backbone
+from quase_encoders.qa_model import Pair, QAModel
+from quase_encoders.recipes import SQuASESettings
+from quase_encoders.transformer import Blocks
+from quase_harness.nn.dropout import Dropout
+from quase_harness.nn.mixing import select_layers
+from quase_harness.nn.ragged import Ragged
+from quase_harness.settings import Layers
+
+
+class SQuASE(QAModel):
+    reads_pairs_apart = True  # h(S) depends on S alone
+
+    def __init__(self, backbone: Backbone, settings: SQuASESettings) -> None:
+        super().__init__(backbone)
+        width, depth = backbone.width, settings.modelling_blocks
+        self.sentence_modelling = Blocks.new(backbone.model, depth) if depth else None
+        self.question_modelling = Blocks.new(backbone.model, depth) if depth else None
+        self.attention_flow = AttentionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
+        self.segments = nn.Parameter(0.02 * torch.randn(2, width))
+        if settings.copy_interaction:
+            # Copied blocks already expect the backbone's vectors as they are.
+            self.join: nn.Module = nn.Identity()
+            self.interaction = Blocks.copied(backbone.model, settings.interaction_blocks)
+        else:
+            self.join = nn.Sequential(nn.LayerNorm(width), Dropout(settings.dropout))
+            self.interaction = Blocks.new(backbone.model, settings.interaction_blocks)
+
+    def read(self, rows: Sequence[Row], layers: Layers) -> Tensor:
+        if self.sentence_modelling is None:
+            return super().read(rows, layers)
+        below = self.backbone.read(rows, lambda states: torch.stack(states, dim=1))  # [pieces, layers, d]
+        top = replace(below, values=below.values[:, -1])
+        above = self.sentence_modelling.transform(top, lambda states: torch.stack(states, dim=1))
+        return select_layers([*below.values.unbind(1), *above.values.unbind(1)], layers)
+
+    def room(self, question: int, limit: int) -> int:
+        return limit - len(self.backbone.aligner.single)
+
+    def ask(self, pairs: Sequence[Pair]) -> Ragged:
+        numbers = {
+            passage: number for number, passage in enumerate(dict.fromkeys(pair.passage for pair in pairs))
+        }
+        owners = [numbers[pair.passage] for pair in pairs]
+        texts = [*(passage.ids for passage in numbers), *(pair.question for pair in pairs)]
+        rows = [self.backbone.aligner.single.fill(ids) for ids in texts]
+
+        states = self.backbone.read(rows)  # each sentence once, however many questions it has
+        sentences, questions = states.take(range(len(numbers))), states.take(range(len(numbers), len(rows)))
+        if self.attention_flow is not None:
+            questions = self.attention_flow(questions, sentences.take(owners))  # it reads S, not h(S)
+        if self.sentence_modelling is not None and self.question_modelling is not None:
+            sentences = self.sentence_modelling.transform(sentences)  # h(S)
+            questions = self.question_modelling.transform(questions)  # h(Q|S)
+
+        questions = replace(questions, values=questions.values + self.segments[0])
+        sentences = replace(sentences, values=sentences.values + self.segments[1])
+        both = questions.joined(sentences.take(owners))
+        both = self.interaction.transform(replace(both, values=self.join(both.values)))
+        lengths = np.array([len(pair.passage.ids) for pair in pairs])
+        return both.cut(both.starts + questions.lengths + rows[0].starts[0], lengths)

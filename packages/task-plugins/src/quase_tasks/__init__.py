@@ -1,0 +1,1 @@
+"""The target tasks, one folder each: readers, models and a metric."""
