@@ -23,7 +23,7 @@ class EncoderModel(nn.Module, ABC):
 class TaskModel(nn.Module, ABC):
     @abstractmethod
     def loss(self, encoding: Encoding, examples: Sequence[Example]) -> Tensor:
-        """A scalar. A batch with nothing to learn from gives a zero that depends on the vectors or weights."""
+        """A scalar. A batch with no targets gives a zero that still depends on some weight."""
 
     @abstractmethod
     def predict(self, encoding: Encoding, examples: Sequence[Example]) -> list[Any]:

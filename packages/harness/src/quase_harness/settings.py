@@ -35,18 +35,18 @@ class Schedule(Settings):
     """AdamW with a linear warm-up and a linear decay."""
 
     epochs: PositiveInt = 10
-    min_steps: int = Field(0, ge=0)
+    min_steps: int = Field(default=0, ge=0)
     """More epochs are run if a small training set would give fewer steps than this."""
     learning_rate: PositiveFloat = 1e-3
-    warmup: float = Field(0.1, ge=0, lt=1)
-    weight_decay: float = Field(0.01, ge=0)
+    warmup: float = Field(default=0.1, ge=0, lt=1)
+    weight_decay: float = Field(default=0.01, ge=0)
     max_grad_norm: PositiveFloat = 1.0
 
 
 class EncoderSettings(Settings):
     """Section `pretrain`. An encoder subclasses this to add its architecture and its `Schedule`."""
 
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 class TaskSettings(Schedule):
@@ -62,5 +62,5 @@ class FeatureSettings(Settings):
 
     layers: Layers = "upper"
     """The mean of the upper two thirds of the layers, the top layer, or a learned mix of all."""
-    disk_cap_gb: float = Field(8, ge=0)
+    disk_cap_gb: float = Field(default=8, ge=0)
     """The frozen features of a split that would take more than this are computed live."""

@@ -13,7 +13,7 @@ _RESAMPLES = 2000
 _LEVEL = 0.05
 
 Run = Sequence[Counts]
-"""One model's counts on each test document."""
+"""One model's counts on each test document, of which there are at least two."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def paired_gain(
     """The mean over seeds of treatment minus baseline, with a 95% interval and a two-sided p-value.
 
     Each source of noise gives a Student-t margin with its own degrees of freedom, and the two add
-    in quadrature. docs/method.md has the reasons.
+    in quadrature. Pooling the degrees of freedom instead is too confident with three seeds.
     """
     from scipy.optimize import brentq
     from scipy.special import stdtrit
@@ -43,15 +43,17 @@ def paired_gain(
     mean = float(gains.mean())
 
     # One draw of documents serves both arms and all seeds: that is the pairing.
-    weights = np.random.default_rng(0).multinomial(documents, np.full(documents, 1 / documents), resamples)
-    scores = np.array([_resampled(run, weights.astype(float), score) for run in (*treatment, *baseline)])
+    draws = np.random.default_rng(0).multinomial(documents, np.full(documents, 1 / documents), resamples)
+    weights = draws.astype(float)
+    scores = np.array([_resampled(run, weights, score) for run in (*treatment, *baseline)])
     shifts = scores[:seeds] - scores[seeds:] - gains[:, None]  # [seeds, resamples]
-    unbias = documents / max(documents - 1, 1)
-    terms = [(shifts.mean(axis=0).var() * unbias, max(documents - 1, 1))]
+    test_noise = shifts.mean(axis=0).var()
+    terms = []  # each a variance and its degrees of freedom
     if seeds > 1:
-        # Seeds also differ by their luck on these documents, which the bootstrap has already counted.
-        luck = shifts.var(axis=0, ddof=1).mean() * unbias
-        terms.append((max(gains.var(ddof=1) - luck, 0) / seeds, seeds - 1))
+        terms.append((gains.var(ddof=1) / seeds, seeds - 1))
+        # That spread already holds each seed's luck on these documents, which must not count twice.
+        test_noise = max(test_noise - shifts.var(axis=0, ddof=1).mean() / seeds, 0)
+    terms.append((test_noise * documents / (documents - 1), documents - 1))
 
     def margin(log_level: float) -> float:
         tail = math.exp(log_level) / 2

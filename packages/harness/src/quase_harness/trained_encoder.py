@@ -51,11 +51,11 @@ class TrainedEncoder:
         )
 
     def encode(self, inputs: Sequence[Input], layers: Layers = "upper") -> Encoding:
-        """Frozen vectors. An input is `(text,)` or `(first, second)`; a text is a string or a list of words."""
+        """Frozen vectors of inputs such as `(text,)` or `(first, second)`."""
         if not inputs or any(isinstance(texts, str) or len(texts) not in (1, 2) for texts in inputs):
             raise UsageError("encode takes a list of inputs, each of which is (text,) or (first, second).")
         with torch.no_grad(), self.runtime.autocast():
-            encoding = self.model(inputs, layers)
+            encoding: Encoding = self.model(inputs, layers)
         if not encoding.vectors.isfinite().all():
             raise RunError(f"The encoder '{self.plugin.name}' gave vectors that are not finite.")
         return replace(encoding, vectors=encoding.vectors.to(self.runtime.dtype))

@@ -17,7 +17,7 @@ class Pieces:
     """One text's pieces, without special ones. Each word has at least one."""
 
     ids: Ints  # [pieces]
-    words: Ints  # [pieces]
+    words: Ints  # [pieces]; -1 before the first word
     offsets: Ints  # [pieces, 2]
 
     def __len__(self) -> int:
@@ -43,7 +43,7 @@ class Template:
     """The special pieces that a tokenizer puts around one text, or around a pair."""
 
     def __init__(self, tokenizer: Tokenizer, texts: int) -> None:
-        probe = tokenizer.encode(*["a"] * texts)
+        probe = tokenizer.encode("a", "a" if texts == 2 else None)
         ids, types = np.array(probe.ids, dtype=np.int64), np.array(probe.type_ids, dtype=np.int64)
         of_text = np.flatnonzero(np.array(probe.special_tokens_mask) == 0).reshape(texts, -1)
         gaps = zip([0, *(of_text[:, -1] + 1)], [*of_text[:, 0], len(ids)], strict=True)
@@ -92,9 +92,10 @@ class Aligner:
         starts, ends = np.array(offsets, dtype=np.int64).reshape(-1, 2).T - 1
         # A piece is placed by its end, since tokenizers disagree on whether a space belongs to its start.
         words = np.searchsorted(spans[:, 0], ends) - 1
-        ids, starts, ends, words = (column[words >= 0] for column in (ids, starts, ends, words))
+        # Word -1 is white space before the first word, which some tokenizers make a piece of.
+        spans = np.append(spans, [[0, 0]], axis=0)
 
-        bare = np.flatnonzero(np.bincount(words, minlength=len(spans)) == 0)  # such as a lone U+200B
+        bare = np.setdiff1d(np.arange(len(spans) - 1), words)  # such as a lone U+200B
         if len(bare):
             at = np.searchsorted(words, bare)
             ids, words = np.insert(ids, at, self._unknown), np.insert(words, at, bare)
@@ -102,6 +103,6 @@ class Aligner:
 
         # A word's pieces cover it from its first letter, whatever offsets the tokenizer gave.
         ends = np.minimum(ends, spans[words, 1])
-        first = np.diff(words, prepend=-1) > 0
+        first = np.diff(words, prepend=-2) > 0
         starts = np.where(first, spans[words, 0], np.minimum(starts, np.roll(ends, 1)))
         return Pieces(ids, words, np.stack([starts, ends], axis=1))

@@ -16,4 +16,4 @@ class PQuASE(QAModel):
         rows = [self.backbone.aligner.pair.fill(pair.question, pair.passage.ids) for pair in pairs]
         states = self.backbone.read(rows)
         lengths = np.array([len(pair.passage.ids) for pair in pairs])
-        return states.cut(states.starts + [row.starts[1] for row in rows], lengths)
+        return states.cut(states.starts + np.array([row.starts[1] for row in rows]), lengths)

@@ -42,11 +42,12 @@ def pretrain(
     def loss(batch: Sequence[Pair]) -> Tensor:
         return model.head.loss(model.ask(batch), [pair.answer for pair in batch])
 
+    scale = (settings.rate_width or model.backbone.width) / model.backbone.width
     report = Trainer(
         model=model,
         batches=lambda rng: shuffled_batches(pairs, settings, rng),
         loss=loss,
-        schedule=settings,
+        schedule=settings.changed({"learning_rate": scale * settings.learning_rate}),
         runtime=runtime,
         seed=settings.seed,
         before_epoch=before_epoch,
@@ -70,7 +71,7 @@ def answer(model: QAModel, contexts: Iterable[Context], settings: PretrainSettin
             for pair, (score, first, last) in zip(batch, spans, strict=True):
                 asked = questions[pair.number]
                 offsets = asked.pieces.offsets[pair.passage.start :]
-                found = score, asked.context.text[offsets[first, 0] : offsets[last, 1]]
+                found = score, asked.context.text[offsets[first, 0] : offsets[last, 1]].strip()
                 best[pair.number] = max(best.get(pair.number, found), found)
             advance(len(batch))
     return [best[number][1] if number in best else "" for number in range(len(questions))]

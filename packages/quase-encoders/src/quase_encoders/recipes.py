@@ -10,12 +10,14 @@ class PretrainSettings(EncoderSettings, Schedule):
     """A pair longer than 128 pieces counts for proportionally more."""
     questions_per_context: PositiveInt
     """A context's questions enter batches in groups of at most this many."""
-    dropout: float = Field(0.1, ge=0, lt=0.5)
+    rate_width: PositiveInt | None = None
+    """If given, `learning_rate` is that of a backbone this wide, and is scaled inversely for others."""
+    dropout: float = Field(default=0.1, ge=0, lt=0.5)
     tune_embeddings: bool = True
     """The table of word pieces."""
     backbone_epochs: NonNegativeInt | None = None
     """The backbone is frozen after this many epochs, with its dropout still on."""
-    max_length: int = Field(384, ge=8)
+    max_length: int = Field(default=384, ge=8)
     """Pieces in a row. A longer context is read through windows."""
     stride: PositiveInt = 128
     max_question_length: PositiveInt = 64
@@ -38,8 +40,10 @@ S_QUASE = {
         attention_flow=False,
         interaction_blocks=2,
         copy_interaction=True,
-        epochs=3,
+        epochs=2,
         learning_rate=1e-4,
+        rate_width=768,
+        dropout=0,
         batch_pairs=64,
         questions_per_context=8,
         tune_embeddings=False,
@@ -63,7 +67,13 @@ S_QUASE = {
 
 P_QUASE = {
     "fast": PretrainSettings(
-        epochs=2, learning_rate=5e-5, batch_pairs=32, questions_per_context=1, tune_embeddings=False
+        epochs=1,
+        learning_rate=5e-5,
+        rate_width=768,
+        dropout=0,
+        batch_pairs=32,
+        questions_per_context=1,
+        tune_embeddings=False,
     ),
     "paper": PretrainSettings(
         epochs=4, learning_rate=5e-5, batch_pairs=32, questions_per_context=1, max_length=128, stride=64

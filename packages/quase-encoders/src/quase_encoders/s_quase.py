@@ -8,6 +8,7 @@ Departures from the authors' release:
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -46,9 +47,10 @@ class SQuASE(QAModel):
     def read(self, rows: Sequence[Row], layers: Layers) -> Tensor:
         if self.sentence_modelling is None:
             return super().read(rows, layers)
-        below = self.backbone.read(rows, lambda states: torch.stack(states, dim=1))  # [pieces, layers, d]
+        every_layer = partial(select_layers, layers="learned")
+        below = self.backbone.read(rows, every_layer)  # [pieces, layers, d]
         top = replace(below, values=below.values[:, -1])
-        above = self.sentence_modelling.transform(top, lambda states: torch.stack(states, dim=1))
+        above = self.sentence_modelling.transform(top, every_layer)
         return select_layers([*below.values.unbind(1), *above.values.unbind(1)], layers)
 
     def room(self, question: int, limit: int) -> int:

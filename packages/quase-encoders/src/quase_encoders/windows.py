@@ -46,7 +46,8 @@ def lay_out(texts: Sequence[Pieces], aligner: Aligner, limit: int, *, apart: boo
     for segment, (text, (specials, _)) in enumerate(zip(texts, template.specials[1:], strict=True)):
         after, row_end = edges[segment]
         sources += [positions[segment], np.minimum(after + np.arange(len(specials)), row_end - 1)]
-        places.append(np.column_stack([np.full(len(text), segment), text.words, text.offsets]))
+        of_text = np.column_stack([np.full(len(text), segment), text.words, text.offsets])
+        places.append(np.where(text.words[:, None] < 0, SPECIAL, of_text))
         places.append(np.full((len(specials), 4), SPECIAL))
     return Windowed(rows, np.concatenate(sources), np.concatenate(places))
 

@@ -10,7 +10,7 @@ class TaggerSettings(TaskSettings):
     """The width that word vectors are projected to."""
     hidden: PositiveInt = 128
     """Of the LSTM, in each direction."""
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
 
 
 def tagger_settings(tune: str, sample: bool) -> TaggerSettings:

@@ -18,7 +18,8 @@ def run(result: Document) -> None:
     sizes = result["sizes"]
     _line(f"{source}{result['encoder']} → {result['task']} ({result['corpus']})", "bold")
     _line(
-        f"{result['backbone']['name']}, {result['tune']}; {sizes['train']:,} training and {sizes['test']:,} test items"
+        f"{result['backbone']['name']}, {result['tune']}; "
+        f"{sizes['train']:,} training and {sizes['test']:,} test items"
     )
     if result["status"] != "done":
         _line("Not applicable: every QA pair would leak the task's data.", "yellow")

@@ -63,7 +63,7 @@ class Ragged:
         count, longest = len(self.lengths), int(self.lengths.max(initial=0))
         index = torch.as_tensor(ranges(np.arange(count) * longest, self.lengths), device=self.values.device)
         flat = self.values.new_full((count * longest, *self.values.shape[1:]), fill)
-        return flat.index_copy_(0, index, self.values).unflatten(0, (count, longest))
+        return torch.unflatten(flat.index_copy_(0, index, self.values), 0, (count, longest))
 
     def mask(self) -> Tensor:
         """[sequences, longest], true where `padded` is not padding."""

@@ -41,6 +41,7 @@ class Cell:
         data = DataFolder(request.data_dir)
         self._splits = Splits(task, corpus, given, sample=request.sample, data=data, store=store)
         self._notes = list(self._splits.notes)
+        self._note_shared_splits()
         self._sizes = self._choose_sizes()
         self._texts = {
             split: Step(reading.texts, f"Listing the {split} texts", table=table)
@@ -163,13 +164,20 @@ class Cell:
             ],
         }
 
+    def _note_shared_splits(self) -> None:
+        digests = {split: self._store.build(table).digest for split, table in self._splits.tables.items()}
+        for split in ("train", "dev"):
+            if digests[split] == digests["test"]:
+                self._notes.append(f"The test data is also the {split} data, so these scores are too high.")
+
     def _note_unseen_labels(self, arm: Arm) -> None:
         unseen = {
             label for each in arm.predictions for label in self._store.build(each).facts["unseen_labels"]
         }
         if unseen:
             self._notes.append(
-                f"Test labels never seen in training by at least one seed count as missed: {', '.join(sorted(unseen))}."
+                "Test labels never seen in training by at least one seed count as missed: "
+                f"{', '.join(sorted(unseen))}."
             )
 
     def _result(self, **outcome: object) -> Facts:

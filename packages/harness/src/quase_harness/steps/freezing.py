@@ -45,5 +45,6 @@ def features(
                 yield rows, replace(encoding, vectors=encoding.vectors.cpu())
                 advance(sum(lengths[row] for row in rows))
 
-    write_features(folder, batches())
+    with runtime.autocast():  # held open, so that the weights are cast once for all batches
+        write_features(folder, batches())
     return {"stored": True}

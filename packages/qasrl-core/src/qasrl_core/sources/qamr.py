@@ -80,7 +80,7 @@ class QAMR(QASource):
 
 
 def _read_sentences(path: Path) -> dict[str, list[str]]:
-    sentences = {}
+    sentences: dict[str, list[str]] = {}
     for line, (key, *rest) in read_rows(path):
         if not rest or any(rest[1:]):
             raise FileError(path, line, "expected a sentence's id, a tab, and its tokens")

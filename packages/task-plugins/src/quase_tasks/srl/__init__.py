@@ -31,7 +31,7 @@ class SRL(TargetTask):
         "propbank-ewt": Corpus(
             {split: DataFile(f"propbank-ewt/{split}.gold_conll.gz") for split in ("train", "dev", "test")},
             licence="CC BY-SA 4.0",
-            citation="PropBank release 3.1 on the English Web Treebank, with the words of UD English-EWT 2.2.",
+            citation="PropBank 3.1 on the English Web Treebank, with the words of UD English-EWT 2.2.",
             how_to_get="PropBank publishes its roles without the words; docs/data.md says how to join them.",
         )
     }

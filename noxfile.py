@@ -1,0 +1,36 @@
+"""`nox` runs the checks and the tests; `nox -s bench` runs the benchmarks."""
+
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.2"
+nox.options.sessions = ["lint", "tests"]
+nox.options.default_venv_backend = "venv"
+
+DEV = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), "dev")
+PACKAGES = [f"--editable={path}" for path in sorted(Path("packages").iterdir())]
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff on all code; mypy and import-linter on the source."""
+    session.install(*DEV, *PACKAGES)
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+    session.run("lint-imports")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Those that read real corpora are skipped without HARNESS_DATA."""
+    session.install(*DEV, *PACKAGES)
+    session.run("pytest", *session.posargs)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Needs HARNESS_DATA and an idle machine."""
+    session.install(*DEV, *PACKAGES)
+    session.run("pytest", "benchmarks", "--benchmark-columns=mean", "--benchmark-sort=name", *session.posargs)

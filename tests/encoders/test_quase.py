@@ -1,0 +1,163 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+import torch
+
+import tiny
+from quase_encoders.attention_flow import AttentionFlow
+from quase_encoders.pairs import ask_all, shuffled_batches
+from quase_harness.data import Context, Question
+from quase_harness.nn.ragged import Ragged
+from quase_harness.runtime import Runtime
+
+CPU = Runtime.choose("cpu", "fp32")
+VARIANTS = [("s-quase", "fast"), ("s-quase", "paper"), ("p-quase", "fast")]
+
+
+def context(text, *asked):
+    return Context(text, [Question(q, [(text.index(a), text.index(a) + len(a))]) for q, a in asked])
+
+
+CONTEXTS = [
+    context(
+        "The pilot sold the old ferry .",
+        ("Who sold?", "The pilot"),
+        ("What did the pilot sell?", "old ferry"),
+    ),
+    context(
+        "  Mia left the village at dawn", ("Who left?", "Mia"), ("When did she leave the village?", "dawn")
+    ),
+]
+ANSWERS = ["The pilot", "old ferry", "Mia", "dawn"]
+
+
+def pairs_of(model, settings, contexts=CONTEXTS):
+    return [pair for asked in ask_all(model, contexts, settings) for pair in asked.training_pairs()]
+
+
+@pytest.mark.parametrize("recipe", ["fast", "paper"])
+def test_h_of_s_never_depends_on_the_question(build, recipe):
+    model, _, settings = build("s-quase", recipe=recipe)
+    sentence = CONTEXTS[0].text
+    alone = model([(sentence,)], "top")
+    for question in ("Who sold?", "What did the pilot sell to the baker?"):
+        torch.testing.assert_close(
+            model([(question, sentence)], "top").pieces(1).values, alone.pieces(0).values
+        )
+
+    # In training too: what the interaction layer receives for the sentence is that same h(S).
+    received = []
+    model.join.register_forward_pre_hook(
+        lambda _, arguments: received.append(arguments[0][-len(alone.vectors) :])
+    )
+    for pair in pairs_of(model, settings)[:2]:
+        model.ask([pair])
+        torch.testing.assert_close(received[-1] - model.segments[1], alone.vectors)
+
+
+def test_p_quase_does_depend_on_the_question(build):
+    model = build("p-quase")[0]
+    one, other = (
+        model([(question, "Mia left")]).pieces(1).values for question in ("Who left?", "What left?")
+    )
+    assert not torch.allclose(one, other)
+
+
+@pytest.mark.parametrize(("encoder", "recipe"), VARIANTS)
+@pytest.mark.parametrize("family", tiny.FAMILIES)
+def test_an_answer_does_not_depend_on_the_rest_of_the_batch(build, encoder, recipe, family):
+    model, _, settings = build(encoder, family, recipe)
+    pairs = pairs_of(model, settings)
+    alone = torch.cat([model.ask([pair]).values for pair in pairs])
+    torch.testing.assert_close(model.ask(pairs).values, alone, atol=1e-4, rtol=0)
+
+
+def test_a_sentence_is_encoded_once_for_all_its_questions(build):
+    model, _, settings = build("s-quase")
+    rows = []
+    model.backbone.register_forward_pre_hook(lambda _, arguments: rows.append(len(arguments[1])))
+    model.ask(pairs_of(model, settings))
+    assert rows == [2 + 4]
+
+
+@pytest.mark.parametrize(("encoder", "recipe"), VARIANTS)
+@pytest.mark.parametrize("family", ["bert", "modernbert"])
+def test_it_learns_to_answer_and_still_does_after_saving(build, tmp_path, encoder, recipe, family):
+    changes = {
+        "epochs": 120,
+        "learning_rate": 3e-3,
+        "rate_width": None,
+        "dropout": 0,
+        "backbone_epochs": None,
+    }
+    model, plugin, settings = build(encoder, family, recipe, **changes)
+    assert plugin.pretrain(model, CONTEXTS, settings, CPU).items == 4 * 120
+    plugin.save(model, tmp_path)
+    assert plugin.answer(plugin.load(tmp_path, None, settings).eval(), CONTEXTS, settings) == ANSWERS
+
+
+def test_model_v_has_the_papers_blocks(build):
+    model = build("s-quase", recipe="paper")[0]
+    stacks = (model.sentence_modelling, model.question_modelling, model.interaction)
+    assert [len(each.model.encoder.layer) for each in stacks] == [2, 2, 1]
+    assert model([("Mia left",)], "learned").vectors.shape[1] == tiny.SIZES["num_hidden_layers"] + 2
+
+
+def test_the_fast_recipe_starts_from_copies_of_the_top_layers(build):
+    model = build("s-quase")[0]
+    copies, top = model.interaction.model.encoder.layer, model.backbone.model.encoder.layer[-2:]
+    torch.testing.assert_close(list(copies.parameters()), list(top.parameters()), atol=0, rtol=0)
+    assert not set(copies.parameters()) & set(top.parameters())
+
+
+def test_the_backbone_is_frozen_after_its_epochs(build):
+    model, plugin, settings = build("s-quase", recipe="paper", epochs=3, backbone_epochs=1)
+    weights = []
+    weight = model.backbone.model.encoder.layer[0].output.dense.weight
+    model.backbone.register_forward_pre_hook(lambda *_: weights.append(weight.detach().clone()))
+    plugin.pretrain(model, CONTEXTS, settings, CPU)
+    assert [torch.equal(each, weight) for each in weights] == [False, True, True]
+
+
+def test_attention_flow_follows_the_formula():
+    torch.manual_seed(0)
+    flow, q, s = AttentionFlow(4, 0), torch.randn(3, 4), 10 * torch.randn(5, 4)
+    a = torch.tensor([[(flow.u @ i + flow.v @ j + flow.w @ (i * j)).item() for j in s] for i in q])
+    c, g = a.softmax(1) @ s, a.max(1).values.softmax(0) @ q
+    found = flow(Ragged(q, np.array([3])), Ragged(s, np.array([5]))).values
+    torch.testing.assert_close(found, flow.project(torch.cat([q, c, q * c, q * g], dim=1)))
+
+
+@pytest.mark.parametrize("encoder", ["s-quase", "p-quase"])
+def test_a_stride_longer_than_the_room_skips_no_answer(build, encoder):
+    model, _, settings = build(encoder, max_length=32, stride=24)
+    for position in range(60):
+        text = " ".join("ferry" if word == position else "the" for word in range(60))
+        pairs = pairs_of(model, settings, [context(text, ("who " * 12, "ferry"))])
+        assert {pair.passage.start + pair.answer[0] for pair in pairs} == {position}
+
+
+def test_an_answer_that_fits_no_window_is_counted(build):
+    model, plugin, settings = build("s-quase", max_length=16, epochs=1)
+    text = "the ferry " * 20
+    report = plugin.pretrain(model, [*CONTEXTS, context(text, ("What?", text.strip()))], settings, CPU)
+    assert report.items == 4
+    assert report.notes[0].startswith("1 questions were not trained on")
+
+
+def test_each_pair_is_seen_once_an_epoch(build):
+    model, _, settings = build("s-quase", batch_pairs=3, questions_per_context=2)
+    pairs = pairs_of(model, settings, [*CONTEXTS, context("Ana sang", *[("Who?", "Ana")] * 3)])
+    batches = shuffled_batches(pairs, settings, np.random.default_rng(0))
+    assert Counter(pair.number for batch in batches for pair in batch) == Counter(range(7))
+    assert max(map(len, batches)) <= 3
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+@pytest.mark.parametrize("family", ["bert", "mpnet"])
+def test_a_padded_batch_in_half_precision_has_a_finite_loss(build, dtype, family):
+    model, _, settings = build("s-quase", family, "paper")
+    pairs = pairs_of(model, settings)
+    with torch.no_grad(), torch.autocast("cpu", dtype):
+        assert model.head.loss(model.ask(pairs), [pair.answer for pair in pairs]).isfinite()

@@ -1,0 +1,62 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from quase_harness import batching
+from quase_harness.errors import RunError
+from quase_harness.runtime import Runtime
+from quase_harness.settings import Schedule
+from quase_harness.training import Trainer
+
+
+def trainer(model, loss, schedule, **options):
+    def batches(rng):
+        return batching.by_length([1] * 7, 3, rng)
+
+    runtime = Runtime.choose("cpu", "fp32")
+    return Trainer(
+        model=model, batches=batches, loss=loss, schedule=schedule, runtime=runtime, seed=0, **options
+    )
+
+
+@given(st.lists(st.integers(0, 30), max_size=80), st.integers(1, 25), st.booleans())
+def test_batches_hold_each_item_once_and_keep_to_the_budget(lengths, budget, shuffled):
+    batches = batching.by_length(lengths, budget, np.random.default_rng(0) if shuffled else None)
+    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or sum(lengths[index] for index in batch) <= budget for batch in batches)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "epochs"), [(Schedule(epochs=2), 2), (Schedule(epochs=2, min_steps=10), 4)]
+)
+def test_seven_examples_in_batches_of_three_are_each_seen_once_an_epoch(schedule, epochs):
+    model, seen = torch.nn.Linear(1, 1), Counter()
+
+    def loss(batch):
+        seen.update(batch)
+        return model.bias.sum()
+
+    assert trainer(model, loss, schedule).train().steps == 3 * epochs
+    assert seen == dict.fromkeys(range(7), epochs)
+
+
+def test_the_best_epoch_on_dev_is_kept():
+    model, biases, scores = torch.nn.Linear(1, 1), [], iter([1.0, 3.0, 2.0])
+
+    def dev_score():
+        biases.append(model.bias.item())
+        return next(scores)
+
+    trainer(model, lambda _: model.bias.sum(), Schedule(epochs=3), dev_score=dev_score).train()
+    assert biases[0] != biases[1] == model.bias.item() != biases[2]
+
+
+@pytest.mark.parametrize("loss", [lambda bias: bias * torch.nan, lambda bias: (bias - bias.detach()).sqrt()])
+def test_a_loss_or_gradient_that_is_not_finite_stops_training(loss):
+    model = torch.nn.Linear(1, 1)
+    with pytest.raises(RunError, match="finite in epoch 1"):
+        trainer(model, lambda _: loss(model.bias.sum()), Schedule()).train()
