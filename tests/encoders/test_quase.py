@@ -85,14 +85,14 @@ def test_a_sentence_is_encoded_once_for_all_its_questions(build):
 @pytest.mark.parametrize("family", ["bert", "modernbert"])
 def test_it_learns_to_answer_and_still_does_after_saving(build, tmp_path, encoder, recipe, family):
     changes = {
-        "epochs": 120,
-        "learning_rate": 3e-3,
+        "epochs": 150,
+        "learning_rate": 1.5e-3,
         "rate_width": None,
         "dropout": 0,
         "backbone_epochs": None,
     }
     model, plugin, settings = build(encoder, family, recipe, **changes)
-    assert plugin.pretrain(model, CONTEXTS, settings, CPU).items == 4 * 120
+    assert plugin.pretrain(model, CONTEXTS, settings, CPU).items == 4 * 150
     plugin.save(model, tmp_path)
     assert plugin.answer(plugin.load(tmp_path, None, settings).eval(), CONTEXTS, settings) == ANSWERS
 

@@ -57,7 +57,7 @@ def test_a_run_with_no_data_option_downloads_source_and_task(address, run, write
     sentences = served(source.sample["train"].with_name("wiki-sentences.tsv"))
     monkeypatch.setattr(source, "corpus", Corpus(source_files, [sentences]))
     monkeypatch.setattr(task, "corpora", {"served": Corpus(task_files)})
-    result = run(sample=None, set={"task.min_steps": 0})
+    result = run(sample=None)
     assert (result["corpus"], result["sample"]) == ("served", False)
     assert all("home/data" in file["path"] for file in result["files"].values())
 

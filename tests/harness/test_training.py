@@ -9,17 +9,24 @@ from hypothesis import strategies as st
 from quase_harness import batching
 from quase_harness.errors import RunError
 from quase_harness.runtime import Runtime
-from quase_harness.settings import Schedule
+from quase_harness.settings import Schedule, TaskSettings
 from quase_harness.training import Trainer
 
 
-def trainer(model, loss, schedule, **options):
+def trainer(model, loss, epochs, **options):
     def batches(rng):
         return batching.by_length([1] * 7, 3, rng)
 
     runtime = Runtime.choose("cpu", "fp32")
     return Trainer(
-        model=model, batches=batches, loss=loss, schedule=schedule, runtime=runtime, seed=0, **options
+        model=model,
+        batches=batches,
+        loss=loss,
+        epochs=epochs,
+        schedule=Schedule(),
+        runtime=runtime,
+        seed=0,
+        **options,
     )
 
 
@@ -30,18 +37,20 @@ def test_batches_hold_each_item_once_and_keep_to_the_budget(lengths, budget, shu
     assert all(len(batch) == 1 or sum(lengths[index] for index in batch) <= budget for batch in batches)
 
 
-@pytest.mark.parametrize(
-    ("schedule", "epochs"), [(Schedule(epochs=2), 2), (Schedule(epochs=2, min_steps=10), 4)]
-)
-def test_seven_examples_in_batches_of_three_are_each_seen_once_an_epoch(schedule, epochs):
+def test_small_training_sets_get_more_epochs_unless_the_user_names_a_number():
+    assert [TaskSettings().epochs_for(steps) for steps in (1, 100, 1000)] == [50, 20, 10]
+    assert TaskSettings(epochs=2).epochs_for(1) == 2
+
+
+def test_seven_examples_in_batches_of_three_are_each_seen_once_an_epoch():
     model, seen = torch.nn.Linear(1, 1), Counter()
 
     def loss(batch):
         seen.update(batch)
         return model.bias.sum()
 
-    assert trainer(model, loss, schedule).train().steps == 3 * epochs
-    assert seen == dict.fromkeys(range(7), epochs)
+    assert trainer(model, loss, 2).train().steps == 6
+    assert seen == dict.fromkeys(range(7), 2)
 
 
 def test_the_best_epoch_on_dev_is_kept():
@@ -51,7 +60,7 @@ def test_the_best_epoch_on_dev_is_kept():
         biases.append(model.bias.item())
         return next(scores)
 
-    trainer(model, lambda _: model.bias.sum(), Schedule(epochs=3), dev_score=dev_score).train()
+    trainer(model, lambda _: model.bias.sum(), 3, dev_score=dev_score).train()
     assert biases[0] != biases[1] == model.bias.item() != biases[2]
 
 
@@ -59,4 +68,4 @@ def test_the_best_epoch_on_dev_is_kept():
 def test_a_loss_or_gradient_that_is_not_finite_stops_training(loss):
     model = torch.nn.Linear(1, 1)
     with pytest.raises(RunError, match="finite in epoch 1"):
-        trainer(model, lambda _: loss(model.bias.sum()), Schedule()).train()
+        trainer(model, lambda _: loss(model.bias.sum()), 2).train()

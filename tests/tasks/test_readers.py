@@ -64,6 +64,11 @@ def test_unlabelled_pairs_are_counted_and_labels_go_by_name(read):
     assert records[1].texts[0] == '"a'
 
 
+def test_a_spreadsheets_quotes_are_not_text(read):
+    (example,) = read("te", PAIRS + '"Yes, ""Ana"" left"\t"Ana" or "Mia"\t"Neutral."\n')
+    assert (example.texts, example.target) == (['Yes, "Ana" left', '"Ana" or "Mia"'], "neutral")
+
+
 @pytest.mark.parametrize("task", ["ner", "srl", "te"])
 def test_files_as_people_save_them_read_the_same(read, task):
     text = installed().tasks[task].sample["dev"].read_text()

@@ -1,11 +1,14 @@
 """Text files, line by line."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from quase_harness.errors import FileError
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -25,7 +28,16 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The trimmed cells of each tab-separated row that is not empty. Quotes are text."""
+    """The trimmed cells of each tab-separated row that is not empty.
+
+    A row is always one line: corpora leave quotes unclosed, and a CSV reader would run on into the
+    next rows. Only a cell that is wholly quoted, as a spreadsheet writes it, loses its quotes.
+    """
     for number, line in read_lines(path):
-        if line.strip():
-            yield number, [cell.strip() for cell in line.split("\t")]
+        cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
+        if any(cells):
+            yield number, cells
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(cell) else cell

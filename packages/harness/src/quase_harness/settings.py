@@ -1,5 +1,6 @@
 """The typed settings that `--set section.key=value` changes."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
@@ -34,9 +35,6 @@ class Settings(BaseModel):
 class Schedule(Settings):
     """AdamW with a linear warm-up and a linear decay."""
 
-    epochs: PositiveInt = 10
-    min_steps: int = Field(default=0, ge=0)
-    """More epochs are run if a small training set would give fewer steps than this."""
     learning_rate: PositiveFloat = 1e-3
     warmup: float = Field(default=0.1, ge=0, lt=1)
     weight_decay: float = Field(default=0.01, ge=0)
@@ -44,7 +42,7 @@ class Schedule(Settings):
 
 
 class EncoderSettings(Settings):
-    """Section `pretrain`. An encoder subclasses this to add its architecture and its `Schedule`."""
+    """Section `pretrain`. An encoder subclasses this to add its architecture, `epochs` and a `Schedule`."""
 
     seed: int = Field(default=0, ge=0, lt=2**32)
 
@@ -52,9 +50,18 @@ class EncoderSettings(Settings):
 class TaskSettings(Schedule):
     """Section `task`. A task subclasses this to add the sizes of its models."""
 
-    batch_words: PositiveInt = 400
+    epochs: PositiveInt | None = None
+    """If not given, as many as make `steps` steps, between `min_epochs` and `max_epochs`."""
+    steps: PositiveInt = 2000
+    min_epochs: PositiveInt = 10
+    max_epochs: PositiveInt = 50
+    batch_words: PositiveInt = 200
     encoder_learning_rate: PositiveFloat = 5e-5
     """The encoder's rate under `--tune finetune`."""
+
+    def epochs_for(self, steps_per_epoch: int) -> int:
+        wanted = max(math.ceil(self.steps / steps_per_epoch), self.min_epochs)
+        return self.epochs or min(wanted, self.max_epochs)
 
 
 class FeatureSettings(Settings):

@@ -1,6 +1,5 @@
 """The one training loop, for pre-training and for every task."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -39,6 +38,7 @@ class Trainer(Generic[Item]):
     batches: Callable[[np.random.Generator], Sequence[Sequence[Item]]]
     """Makes one epoch's batches."""
     loss: Callable[[Sequence[Item]], Tensor]
+    epochs: int
     schedule: Schedule
     runtime: Runtime
     seed: int
@@ -50,11 +50,10 @@ class Trainer(Generic[Item]):
 
     def train(self) -> TrainingReport:
         optimiser = torch.optim.AdamW(self._parameter_groups(), eps=1e-6, fused=True)
-        epochs = max(self.schedule.epochs, math.ceil(self.schedule.min_steps / len(self._batches(0))))
         report, best = TrainingReport(), None
-        with progress.bar(epochs) as advance:
-            for epoch in range(epochs):
-                self._run_epoch(epoch, epochs, optimiser, report, advance)
+        with progress.bar(self.epochs) as advance:
+            for epoch in range(self.epochs):
+                self._run_epoch(epoch, optimiser, report, advance)
                 if self.dev_score:
                     report.dev_scores.append(self.dev_score())
                     if report.dev_scores[-1] >= max(report.dev_scores):
@@ -70,7 +69,6 @@ class Trainer(Generic[Item]):
     def _run_epoch(
         self,
         epoch: int,
-        epochs: int,
         optimiser: torch.optim.Optimizer,
         report: TrainingReport,
         advance: Callable[[float], None],
@@ -82,7 +80,7 @@ class Trainer(Generic[Item]):
         batches = self._batches(epoch)
         totals = torch.zeros(2, device=self.runtime.device)  # of the losses and of the gradient norms
         for number, batch in enumerate(batches, 1):
-            factor = _rate_factor((epoch + (number - 0.5) / len(batches)) / epochs, self.schedule.warmup)
+            factor = _rate_factor((epoch + (number - 0.5) / len(batches)) / self.epochs, self.schedule.warmup)
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * factor
             totals += self._step(batch, optimiser)

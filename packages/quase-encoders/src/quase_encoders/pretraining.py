@@ -47,6 +47,7 @@ def pretrain(
         model=model,
         batches=lambda rng: shuffled_batches(pairs, settings, rng),
         loss=loss,
+        epochs=settings.epochs,
         schedule=settings.changed({"learning_rate": scale * settings.learning_rate}),
         runtime=runtime,
         seed=settings.seed,

@@ -6,6 +6,7 @@ from quase_harness.settings import EncoderSettings, Schedule
 
 
 class PretrainSettings(EncoderSettings, Schedule):
+    epochs: PositiveInt
     batch_pairs: PositiveInt
     """A pair longer than 128 pieces counts for proportionally more."""
     questions_per_context: PositiveInt

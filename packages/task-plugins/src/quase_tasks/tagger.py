@@ -14,7 +14,10 @@ class TaggerSettings(TaskSettings):
 
 
 def tagger_settings(tune: str, sample: bool) -> TaggerSettings:
-    epochs = 10 if tune == "frozen" else 4
     if sample:
-        return TaggerSettings(epochs=epochs, learning_rate=5e-3, batch_words=200, projection=64, hidden=64)
-    return TaggerSettings(epochs=epochs, min_steps=300, learning_rate=3e-3, batch_words=400)
+        return TaggerSettings(
+            epochs=10 if tune == "frozen" else 3, learning_rate=5e-3, projection=64, hidden=64
+        )
+    if tune == "finetune":
+        return TaggerSettings(learning_rate=3e-3, steps=500, min_epochs=4, max_epochs=20, batch_words=400)
+    return TaggerSettings(learning_rate=3e-3)

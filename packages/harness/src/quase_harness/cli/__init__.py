@@ -4,7 +4,8 @@ import json as json_format
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from typing import Any
+from io import TextIOWrapper
+from typing import Annotated, Any
 
 import typer
 
@@ -19,6 +20,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("quase-harness"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -130,4 +148,6 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a result must not be lost to the terminal's encoding
     app(prog_name="harness")

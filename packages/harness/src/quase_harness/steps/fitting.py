@@ -72,6 +72,7 @@ def fit(
         model=whole,
         batches=lambda rng: batching.by_length(lengths, settings.batch_words, rng),
         loss=lambda batch: network.loss(training, batch),
+        epochs=settings.epochs_for(len(batching.by_length(lengths, settings.batch_words))),
         schedule=settings,
         runtime=runtime,
         seed=seed,

@@ -54,7 +54,9 @@ class TE(TargetTask):
     def settings(self, model: str, tune: str, sample: bool) -> TaskSettings:
         if sample:
             return TaskSettings(epochs=3, batch_words=250, encoder_learning_rate=1e-4)
-        return TaskSettings(epochs=4 if tune == "finetune" else 20, min_steps=100, batch_words=640)
+        if tune == "finetune":  # the paper's 4 epochs of about 32 pairs a batch
+            return TaskSettings(steps=100, min_epochs=4, max_epochs=20, batch_words=640)
+        return TaskSettings(batch_words=640)
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: TaskSettings) -> TaskModel:
         from quase_tasks.te.strong import PooledClassifier

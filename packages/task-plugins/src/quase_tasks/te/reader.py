@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from quase_harness.data import Example, Skipped
 from quase_harness.errors import FileError
@@ -31,13 +32,14 @@ def read_pairs(path: Path) -> Iterator[Example | Skipped]:
         if empty := [header[column] for column in columns if not cells[column]]:
             raise FileError(path, line, f"the column {empty[0]} is empty")
         premise, hypothesis, label = (cells[column] for column in columns)
+        label = normalize("NFKC", label).lower().rstrip(".")  # however it was typed, it is one class
         if label in _UNLABELLED:
             yield Skipped("the pair has no gold label")
         elif label.replace(".", "").isdecimal():
             raise FileError(
                 path, line, f"the label {label} is a number, and corpora number theirs differently; use names"
             )
-        elif label.lower() == header[columns[2]]:
+        elif label == header[columns[2]]:
             raise FileError(path, line, "the header appears again")
         else:
-            yield Example([premise, hypothesis], label.lower())
+            yield Example([premise, hypothesis], label)
