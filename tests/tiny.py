@@ -70,10 +70,12 @@ def byte_pairs():
     )
 
 
-def save_backbone(family, folder, seed=0):
+def save_backbone(family, folder, seed=0, **changes):
     tokenizer = byte_pairs() if family in ("roberta", "modernbert") else word_pieces()
     ids = {"vocab_size": len(tokenizer), "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
-    config = AutoConfig.for_model(family, initializer_range=0.1, **ids, **SIZES, **FAMILIES[family])
+    config = AutoConfig.for_model(
+        family, initializer_range=0.1, **ids, **SIZES, **FAMILIES[family], **changes
+    )
     torch.manual_seed(seed)
     AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)

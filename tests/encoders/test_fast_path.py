@@ -56,6 +56,12 @@ def test_gradients_match(build, backbone, family):
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
 
 
+def test_a_backbone_with_few_positions_works(tmp_path):
+    folder = tiny.save_backbone("bert", tmp_path, max_position_embeddings=16)
+    model = BertEncoder().build(Checkpoint.resolve(str(folder)), None)
+    assert [len(model([[["the"] * length]]).words().values) for length in (1, 40)] == [1, 40]
+
+
 def test_a_published_backbone_matches():
     name = (
         "sentence-transformers/all-MiniLM-L6-v2"  # its tokenizer is published with padding and truncation on

@@ -181,7 +181,8 @@ def test_a_qa_score_is_never_taken_on_training_contexts(run):
     result = run(
         source_dev=installed().sources["qamr"].sample["train"], qa_pairs=None, set={"pretrain.epochs": 1}
     )
-    assert (result["qa"] or {"questions": 0})["questions"] == sum(result["qa_data"]["left_out"].values())
+    assert result["qa"] is None
+    assert any("dev contexts that were trained on" in note for note in result["notes"])
 
 
 @pytest.mark.parametrize("key", ["pretrain.learning_rate", "task.learning_rate"])

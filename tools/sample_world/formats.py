@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from quase_harness.leaks import HeldOutText
 from quase_tasks.ner.tags import to_bio
 from sample_world.world import Document, Sentence, documents
 
@@ -33,7 +34,16 @@ def _numbered(part: Iterable[Document]) -> Iterator[tuple[str, Sentence]]:
 
 
 def _qamr(part: Iterable[Document]) -> Iterator[str]:
+    # A sentence that by chance is also a task's would be left out for that task alone, at the cost
+    # of a pre-training run of its own.
+    held_out = HeldOutText(
+        text
+        for _, sentence in _numbered([*documents("dev"), *documents("test")])
+        for text in (" ".join(sentence.words), *(hypothesis for hypothesis, _ in sentence.hypotheses))
+    )
     for key, sentence in _numbered(part):
+        if " ".join(sentence.words) in held_out:
+            continue
         target = sentence.frames[0].predicate
         for number, (question, span) in enumerate(sentence.questions):
             answer = " ".join(map(str, range(*span)))

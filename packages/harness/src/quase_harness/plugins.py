@@ -59,16 +59,16 @@ class Encoder(Plugin, ABC, Generic[M]):
         return EncoderSettings()
 
     def save(self, model: M, folder: Path) -> None:
-        from safetensors.torch import save_model
+        from quase_harness.weights import write_weights
 
-        save_model(model, str(folder / "weights.safetensors"))
+        write_weights(model.state_dict(), folder / "weights.safetensors")
 
     def load(self, folder: Path, backbone: Checkpoint, settings: Any) -> M:
         """Open what `save` wrote; `backbone` and `settings` are those that built the model."""
-        from safetensors.torch import load_model
+        from quase_harness.weights import read_weights
 
         model = self.build(backbone, settings)
-        load_model(model, folder / "weights.safetensors")
+        model.load_state_dict(read_weights(folder / "weights.safetensors"))
         return model
 
 

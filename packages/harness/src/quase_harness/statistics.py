@@ -72,9 +72,7 @@ def paired_gain(
 
 def _resampled(run: Run, weights: NDArray[np.float64], score: Callable[[Counts], float]) -> list[float]:
     keys = sorted({key for counts in run for key in counts})
-    table = np.array(
-        [[counts.get(key, 0) for key in keys] for counts in run], dtype=float
-    )  # [documents, keys]
+    table = np.array([[counts.get(key, 0) for key in keys] for counts in run])  # [documents, keys]
     return [score(_Totals(zip(keys, totals, strict=True))) for totals in (weights @ table).tolist()]
 
 

@@ -49,18 +49,16 @@ class Artifact:
     folder: Path
     digest: str
     facts: Facts
-    seconds: float
-    reused: bool
 
 
 class Store:
     def __init__(self, home: Path) -> None:
         self._root = home / "steps"
-        self.built: dict[Step, Artifact] = {}
+        self._built: dict[Step, Artifact] = {}
 
     def build(self, step: Step) -> Artifact:
         """Run `step` and all that it needs, except what is already stored."""
-        if step not in self.built:
+        if step not in self._built:
             arguments = _map(
                 step.arguments, lambda value: self.build(value) if isinstance(value, Step) else value
             )
@@ -70,8 +68,8 @@ class Store:
                 "arguments": _map(arguments, _identify),
             }
             folder = self._root / step.kind / data_digest(identity)[:24]
-            self.built[step] = _open(folder) or _make(step, arguments, identity, folder)
-        return self.built[step]
+            self._built[step] = _open(folder) or _make(step, arguments, identity, folder)
+        return self._built[step]
 
 
 def _map(value: Any, function: Callable[[Any], Any]) -> Any:
@@ -95,20 +93,18 @@ def _identify(value: Any) -> Any:
     return value
 
 
-def _open(folder: Path, reused: bool = True) -> Artifact | None:
+def _open(folder: Path) -> Artifact | None:
     """The step in `folder`, unless it is missing or any of its files is damaged."""
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
         for name, recorded in manifest["files"].items():
-            if (
-                _stamp(folder / name) != recorded["stamp"]
-                and file_digest(folder / name) != recorded["sha256"]
-            ):
+            path = folder / name
+            if _stamp(path) != recorded["stamp"] and file_digest(path) != recorded["sha256"]:
                 return None
     except (OSError, ValueError):
         return None
     digest = data_digest({name: recorded["sha256"] for name, recorded in manifest["files"].items()})
-    return Artifact(folder, digest, manifest["facts"], manifest["seconds"], reused)
+    return Artifact(folder, digest, manifest["facts"])
 
 
 def _stamp(path: Path) -> list[int]:
@@ -147,7 +143,7 @@ def _make(step: Step, arguments: dict[str, Any], identity: Facts, folder: Path) 
     finally:
         shutil.rmtree(partial, ignore_errors=True)
         lock.release()
-    if not (artifact := _open(folder, reused=False)):
+    if not (artifact := _open(folder)):
         raise RunError(f"{folder} was changed by another program while it was being written.")
     return artifact
 

@@ -15,10 +15,7 @@ class Tally:
 
     def __init__(self, reader: QASource | TargetTask, paths: Sequence[Path]) -> None:
         self._reader, self._paths = reader, paths
-        kinds = (
-            ("contexts", "questions") if isinstance(reader, QASource) else ("items", "tokens", "annotations")
-        )
-        self._counts = dict.fromkeys(kinds, 0)
+        self._counts: Counter[str] = Counter()
         self._documents: set[str] = set()
         self._skipped: Counter[str] = Counter()
         self._changed: Counter[str] = Counter()
@@ -34,11 +31,10 @@ class Tally:
                 case _:
                     self._count(record)
                     yield record
-        if not any(self._counts.values()):
+        if not self._counts:
             skipped = "".join(f"; {count} skipped: {reason}" for reason, count in self._skipped.items())
-            raise FileError(
-                self._paths[0], None, f"the reader of '{self._reader.name}' found nothing to use{skipped}"
-            )
+            cause = f"the reader of '{self._reader.name}' found nothing to use{skipped}"
+            raise FileError(self._paths[0], None, cause)
 
     def _count(self, record: Context | Example) -> None:
         self._documents.add(record.document)
@@ -62,9 +58,7 @@ class Tally:
 
     @property
     def facts(self) -> dict[str, Any]:
-        labels = (
-            {"labels": dict(sorted(self._labels.items()))} if isinstance(self._reader, TargetTask) else {}
-        )
+        labels = {"labels": dict(sorted(self._labels.items()))} if "items" in self._counts else {}
         return {
             **self._counts,
             "documents": len(self._documents - {""}),

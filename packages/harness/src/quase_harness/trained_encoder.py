@@ -31,14 +31,10 @@ class TrainedEncoder:
         about = saved.description(folder)
         plugin = registry.installed().encoders[about["encoder"]]
         backbone = Checkpoint(**about["backbone"])
-        settings = plugin.settings("fast", False).changed(about["settings"])
-        return cls(
-            plugin,
-            plugin.load(folder, backbone, settings).to(runtime.device).eval(),
-            backbone,
-            settings,
-            runtime,
-        )
+        # A setting that is newer than the folder takes its field's default, not that of a recipe.
+        settings = type(plugin.settings("fast", False)).parse(about["settings"])
+        model = plugin.load(folder, backbone, settings).to(runtime.device).eval()
+        return cls(plugin, model, backbone, settings, runtime)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)

@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 import torch
 from pydantic import BaseModel
-from safetensors.torch import load_model, save_model
 from torch import nn
 
 from quase_harness import batching, registry, saved
@@ -22,6 +21,7 @@ from quase_harness.plugins import TargetTask
 from quase_harness.runtime import Runtime
 from quase_harness.settings import Layers
 from quase_harness.trained_encoder import TrainedEncoder
+from quase_harness.weights import read_weights, write_weights
 
 _WEIGHTS = "task.safetensors"
 _WORDS_PER_PREDICTION = 2000
@@ -75,31 +75,26 @@ class TrainedModel(nn.Module):
     def __init__(self, task: TargetTask, design: Design, encoders: Encoders, runtime: Runtime) -> None:
         super().__init__()
         self.design, self.encoders, self.runtime = design, encoders, runtime
-        settings = task.settings(design.model, design.tune, False).changed(design.settings)
+        settings = type(task.settings(design.model, design.tune, False)).parse(design.settings)
         self.mixes = nn.ModuleList(
             ScalarMix(shape[0]) if shape[1:] else nn.Identity() for shape in design.shapes
         )
-        self.head = task.build(
-            design.model, sum(shape[-1] for shape in design.shapes), design.labels, settings
-        )
+        width = sum(shape[-1] for shape in design.shapes)
+        self.head = task.build(design.model, width, design.labels, settings)
         self.to(runtime.device)
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         design = Design.model_validate(saved.description(folder))
         folders = [encoder_folder(folder, number) for number in range(len(design.shapes))]
-        model = cls(
-            registry.installed().tasks[design.task],
-            design,
-            Encoders(folders, design.layers, runtime),
-            runtime,
-        )
-        load_model(model, folder / _WEIGHTS)
+        encoders = Encoders(folders, design.layers, runtime)
+        model = cls(registry.installed().tasks[design.task], design, encoders, runtime)
+        model.load_state_dict(read_weights(folder / _WEIGHTS))
         return model.eval()
 
     def save(self, folder: Path) -> None:
         """Write all but the encoders."""
-        save_model(self, str(folder / _WEIGHTS))
+        write_weights(self.state_dict(), folder / _WEIGHTS)
         saved.describe(folder, **self.design.model_dump())
 
     def loss(self, items: Items, batch: Sequence[int]) -> torch.Tensor:

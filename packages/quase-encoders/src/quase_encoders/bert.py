@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from quase_encoders.alignment import Row
@@ -16,6 +15,7 @@ from quase_harness.errors import FileError
 from quase_harness.models import EncoderModel
 from quase_harness.nn.mixing import select_layers
 from quase_harness.settings import Layers
+from quase_harness.weights import read_weights, write_weights
 
 _ADDED = "added.safetensors"
 
@@ -35,10 +35,10 @@ class Bert(EncoderModel):
 
     def save(self, folder: Path) -> None:
         self.backbone.save(folder)
-        save_file(self._added_weights(), folder / _ADDED)
+        write_weights(self._added_weights(), folder / _ADDED)
 
     def load_added_weights(self, folder: Path) -> None:
-        weights = load_file(folder / _ADDED)
+        weights = read_weights(folder / _ADDED)
         if missing := sorted(self._added_weights().keys() - weights.keys()):
             raise FileError(folder / _ADDED, None, f"it lacks weights such as {missing[0]}")
         self.load_state_dict(weights, strict=False)

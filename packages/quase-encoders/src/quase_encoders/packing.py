@@ -52,7 +52,9 @@ class Packing:
         lengths = lengths[order]
         index = ranges(starts[order], lengths)
         self._index, self._inverse = np.minimum(index, total - 1), np.argsort(index)[:total]
-        self.positions = torch.as_tensor(ranges(np.zeros_like(lengths), lengths), device=device)
+        # The filler stays at position 0, since a small model may have fewer positions than it has pieces.
+        positions = ranges(np.zeros_like(lengths), lengths) * (index < total)
+        self.positions = torch.as_tensor(positions, device=device)
 
         sizes = lengths if exact else np.ceil(np.log2(lengths))
         groups = np.split(lengths, np.flatnonzero(np.diff(sizes)) + 1)

@@ -1,5 +1,6 @@
 """Contexts as pairs of a question and a passage that fit the model."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -39,9 +40,8 @@ def ask_all(model: QAModel, contexts: Iterable[Context], settings: PretrainSetti
     longest_question = min(settings.max_question_length, limit // 2 - 1)
     number = 0
     for context in contexts:
-        pieces, *questions = model.backbone.aligner.split(
-            [context.text, *(each.text for each in context.questions)]
-        )
+        texts = [context.text, *(question.text for question in context.questions)]
+        pieces, *questions = model.backbone.aligner.split(texts)
         passages: dict[tuple[int, int], Passage] = {}
         for question, asked in zip(questions, context.questions, strict=True):
             ids = question.ids[:longest_question]
@@ -68,12 +68,9 @@ def shuffled_batches(
     groups = []
     for shared in by_passage.values():
         size = max(1, min(settings.questions_per_context, int(settings.batch_pairs / cost(shared[0]))))
-        groups += [
-            [shared[i] for i in part]
-            for part in np.array_split(rng.permutation(len(shared)), -(-len(shared) // size))
-        ]
+        parts = np.array_split(rng.permutation(len(shared)), math.ceil(len(shared) / size))
+        groups += [[shared[index] for index in part] for part in parts]
 
-    batches = batching.fill(
-        rng.permutation(len(groups)), [sum(map(cost, group)) for group in groups], settings.batch_pairs
-    )
+    costs = [sum(map(cost, group)) for group in groups]
+    batches = batching.fill(rng.permutation(len(groups)), costs, settings.batch_pairs)
     return [[pair for index in batch for pair in groups[index]] for batch in batches]

@@ -140,11 +140,11 @@ def _call(function: Callable[..., dict[str, Any]], context: typer.Context) -> No
         getattr(display, function.__name__)(document)
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def _assignment(text: str) -> tuple[str, str | None]:
     key, equals, value = text.partition("=")
     if not equals:
         raise UsageError(f"--set takes section.key=value, not '{text}'.")
-    return key.strip(), value.strip()
+    return key.strip(), None if value.strip().lower() in ("none", "null") else value.strip()
 
 
 def main() -> None:

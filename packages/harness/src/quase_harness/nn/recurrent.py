@@ -26,8 +26,8 @@ class BiLSTM(nn.Module):
         def run(lstm: nn.LSTM, values: torch.Tensor) -> torch.Tensor:
             return Ragged.from_padded(lstm(Ragged(values, lengths).padded())[0], lengths).values
 
-        # In bf16 the CPU builds a kernel for every new shape, which costs more than it saves.
-        with torch.autocast("cpu", enabled=False):
+        # A layer this small, whose shape changes with every batch, gains little from bf16.
+        with torch.autocast(words.values.device.type, enabled=False):
             values = words.values.float()
             rightward = run(self.rightward, values)
             leftward = rows_of(run(self.leftward, rows_of(values, mirror)), mirror)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from quase_harness.corpus import Corpus
 from quase_harness.errors import UsageError, unknown_name
-from quase_harness.files import DataFolder
 from quase_harness.plan.encoder import EncoderPlan
-from quase_harness.plan.splits import Splits
+from quase_harness.plan.task_data import TaskData
 from quase_harness.plugins import QAEncoder
 from quase_harness.registry import installed
-from quase_harness.request import RunRequest, size_of
+from quase_harness.request import RunRequest
 from quase_harness.settings import FeatureSettings
-from quase_harness.steps import comparison, fitting, freezing, reading
+from quase_harness.steps import comparison, fitting, freezing
 from quase_harness.store import FORMAT, Facts, Step, Store
+
+_FEW_DOCUMENTS = 10
 
 
 @dataclass(frozen=True)
@@ -36,28 +36,20 @@ class Cell:
         self._settings = request.section("task", task.settings(self._model, self._tune, request.sample))
         self._features = request.section("features", FeatureSettings())
 
-        self._corpus, corpus = self._choose_corpus()
-        given = {"train": request.train, "dev": request.dev, "test": request.test}
-        data = DataFolder(request.data_dir)
-        self._splits = Splits(task, corpus, given, sample=request.sample, data=data, store=store)
-        self._notes = list(self._splits.notes)
-        self._note_shared_splits()
-        self._sizes = self._choose_sizes()
-        self._texts = {
-            split: Step(reading.texts, f"Listing the {split} texts", table=table)
-            for split, table in self._splits.tables.items()
-        }
+        self._data = TaskData(task, request, store)
+        self._notes = list(self._data.notes)
+        if request.source and self._data.sizes["test"] < 2:
+            raise UsageError("The test set has one item, and an interval for the gain needs at least two.")
 
     def run(self) -> Facts:
         plan, build = self._encoder, self._store.build
         if isinstance(plan.plugin, QAEncoder):
-            pairs = plan.select([self._texts["dev"], self._texts["test"]], self._texts["train"])
+            texts = self._data.texts
+            pairs = plan.select([texts["dev"], texts["test"]], texts["train"])
             if not build(pairs).facts["pairs"]:
                 return self._result(status="not applicable", qa_data=build(pairs).facts)
-            plain, encoder = (
-                plan.untrained(installed().encoders[plan.plugin.baseline]),
-                plan.pretrained(pairs),
-            )
+            plain = plan.untrained(installed().encoders[plan.plugin.baseline])
+            encoder = plan.pretrained(pairs)
             pretraining = plan.report(encoder)
         else:
             plain = encoder = plan.untrained(plan.plugin)
@@ -78,39 +70,11 @@ class Cell:
             if arm.models:
                 scores[name] = {**scores[name], **self._trace(arm)}
         self._note_unseen_labels(treatment)
+        if "gain" in scores and (units := scores["gain"]["resampled_units"]) < _FEW_DOCUMENTS:
+            self._notes.append(f"With only {units} test documents to resample, the interval is rough.")
         best = max(treatment.models, key=self._dev_score)
         folders = {"model": str(build(best).folder), "encoder_model": str(build(encoder).folder)}
         return self._result(status="done", **scores, **pretraining, **folders)
-
-    def _choose_corpus(self) -> tuple[str, Corpus]:
-        request, corpora = self._request, self._task.corpora
-        if request.corpus and request.corpus not in corpora:
-            raise unknown_name(f"{self._task.name} corpus", request.corpus, corpora)
-        if request.corpus and (request.sample or request.train):
-            raise UsageError("--corpus cannot go with --sample or --train, which each choose the data too.")
-        name = request.corpus or next(iter(corpora), "")
-        return "custom" if request.train else "sample" if request.sample else name, corpora.get(
-            name, Corpus()
-        )
-
-    def _choose_sizes(self) -> dict[str, int]:
-        have = {
-            split: self._store.build(table).facts["items"] for split, table in self._splits.tables.items()
-        }
-        train, test = (
-            size_of(self._request.train_size, have["train"]),
-            size_of(self._request.test_size, have["test"]),
-        )
-        for split, size in (("train", train), ("test", test)):
-            if size > have[split]:
-                self._notes.append(f"--{split}-size is {size:,}, but there are only {have[split]:,} items.")
-        # Someone with few labels has no large dev set either.
-        wanted = {
-            "train": train,
-            "dev": max(min(train, have["train"]), self._task.min_dev_items),
-            "test": test,
-        }
-        return {split: min(size, have[split]) for split, size in wanted.items()}
 
     def _arm(self, encoders: Sequence[Step]) -> Arm:
         plugins = [each.arguments["plugin"] for each in encoders]
@@ -144,14 +108,14 @@ class Cell:
                 f"Encoding the {split} texts with {encoder.arguments['plugin'].name}",
                 plugin=encoder.arguments["plugin"],
                 encoder=encoder,
-                texts=self._texts[split],
+                texts=self._data.texts[split],
                 settings=self._features,
                 runtime=self._encoder.runtime,
             )
             for encoder in encoders
             if self._tune == "frozen"
         ]
-        return {"table": self._splits.tables[split], "size": self._sizes[split], "features": features}
+        return {"table": self._data.tables[split], "size": self._data.sizes[split], "features": features}
 
     def _dev_score(self, model: Step) -> float:
         return float(max(self._store.build(model).facts["dev_scores"]))
@@ -163,12 +127,6 @@ class Cell:
                 str(self._store.build(each).folder / fitting.PREDICTIONS) for each in arm.predictions
             ],
         }
-
-    def _note_shared_splits(self) -> None:
-        digests = {split: self._store.build(table).digest for split, table in self._splits.tables.items()}
-        for split in ("train", "dev"):
-            if digests[split] == digests["test"]:
-                self._notes.append(f"The test data is also the {split} data, so these scores are too high.")
 
     def _note_unseen_labels(self, arm: Arm) -> None:
         unseen = {
@@ -188,17 +146,17 @@ class Cell:
             "format": FORMAT,
             **plan.origin(),
             "task": self._task.name,
-            "corpus": self._corpus,
+            "corpus": self._data.name,
             "task_model": self._model,
             "tune": self._tune,
             "combine": self._request.combine,
-            "sizes": self._sizes,
+            "sizes": self._data.sizes,
             "metric": self._task.metric.name,
             **outcome,
             "notes": plan.notes + self._notes,
             "files": {
                 **{f"source_{split}": file for split, file in source_files.items()},
-                **self._splits.files,
+                **self._data.files,
             },
             "settings": {name: settings.model_dump() for name, settings in sections.items()},
         }

@@ -29,9 +29,8 @@ class Splits:
         self.notes: list[str] = []
         option = "--source-" if isinstance(reader, QASource) else "--"
         own_corpus = isinstance(reader, TargetTask) and given["train"]
-        for split in sorted(
-            given, key=lambda split: not given[split]
-        ):  # check the user's before any download
+        # The user's files go first, so that a mistake in one does not wait for a download.
+        for split in sorted(given, key=lambda split: not given[split]):
             path = given[split]
             if not (path or own_corpus):
                 if sample:

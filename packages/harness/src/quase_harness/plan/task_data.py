@@ -1,0 +1,45 @@
+"""A task's corpus, and how much of each split a run uses."""
+
+from quase_harness.corpus import Corpus
+from quase_harness.errors import UsageError, unknown_name
+from quase_harness.files import DataFolder
+from quase_harness.plan.splits import Splits
+from quase_harness.plugins import TargetTask
+from quase_harness.request import RunRequest, size_of
+from quase_harness.steps import reading
+from quase_harness.store import Step, Store
+
+
+class TaskData(Splits):
+    def __init__(self, task: TargetTask, request: RunRequest, store: Store) -> None:
+        name = request.corpus or next(iter(task.corpora), "")
+        if request.corpus and name not in task.corpora:
+            raise unknown_name(f"{task.name} corpus", name, task.corpora)
+        if request.corpus and (request.sample or request.train):
+            raise UsageError("--corpus cannot go with --sample or --train, which each choose the data too.")
+        self.name = "custom" if request.train else "sample" if request.sample else name
+
+        corpus, data = task.corpora.get(name, Corpus()), DataFolder(request.data_dir)
+        given = {"train": request.train, "dev": request.dev, "test": request.test}
+        super().__init__(task, corpus, given, sample=request.sample, data=data, store=store)
+        built = {split: store.build(table) for split, table in self.tables.items()}
+        for split in ("train", "dev"):
+            if built[split].digest == built["test"].digest:
+                self.notes.append(f"The test data is also the {split} data, so these scores are too high.")
+
+        self._available = {split: table.facts["items"] for split, table in built.items()}
+        train, test = self._size("train", request.train_size), self._size("test", request.test_size)
+        # Someone with few labels has no large dev set either.
+        dev = min(max(train, task.min_dev_items), self._available["dev"])
+        self.sizes = {"train": train, "dev": dev, "test": test}
+        self.texts = {
+            split: Step(reading.texts, f"Listing the {split} texts", table=table)
+            for split, table in self.tables.items()
+        }
+
+    def _size(self, split: str, asked: str | None) -> int:
+        available: int = self._available[split]
+        size = size_of(asked, available)
+        if size > available:
+            self.notes.append(f"--{split}-size is {size:,}, but there are only {available:,} items.")
+        return min(size, available)
