@@ -84,9 +84,8 @@ def test_a_document_longer_than_the_window_gets_a_vector_for_every_word(build, e
         )
     assert len(one) == length
     assert not torch.allclose(one[-1], other[-1])
-    assert torch.equal(one[0], other[0]) == (
-        length > 510
-    )  # only then do the two ends lie in different windows
+    # Only past the window do the two ends lie in different rows.
+    assert torch.equal(one[0], other[0]) == (length > 510)
 
 
 def test_a_piece_of_a_long_document_is_read_with_context_on_both_sides(build):

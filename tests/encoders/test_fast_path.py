@@ -11,7 +11,7 @@ import tiny
 from quase_encoders.packing import Packing
 from quase_encoders.plugin import BertEncoder
 from quase_harness.checkpoint import Checkpoint
-from quase_harness.errors import UsageError
+from quase_harness.errors import RunError, UsageError
 from quase_harness.runtime import Runtime
 
 INPUTS = [("Ana left",), (" ".join(tiny.SENTENCES[:6]),), ("Who left?", "Ana left Oslo."), ("Omar sang",)]
@@ -54,6 +54,13 @@ def test_gradients_match(build, backbone, family):
     expected = {name: each.grad for name, each in plain.named_parameters()}
     found = {name: each.grad for name, each in model.backbone.model.named_parameters()}
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_model_that_bypasses_packed_attention_is_an_error_and_not_a_leak(build):
+    model = build()[0]
+    model.backbone.model.set_attn_implementation("eager")
+    with pytest.raises(RunError, match="packed"):
+        model(INPUTS)
 
 
 def test_a_backbone_with_few_positions_works(tmp_path):

@@ -46,6 +46,7 @@ class Packing:
         That is best on the CPU. A GPU prefers a few large calls, so it groups by powers of two.
         """
         exact = device.type == "cpu" if exact is None else exact
+        self.attended = False
         total = int(lengths.sum())
         starts, lengths = np.append(starts_of(lengths), total), np.append(lengths, -total % _ROW_MULTIPLE)
         order = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
@@ -82,6 +83,7 @@ class Packing:
         self, states: Sequence[Tensor], dropout: float, scale: float | None, reach: int | None
     ) -> Tensor:
         """Queries, keys and values of [pieces, heads, size]. `reach` bounds the distance, if it is given."""
+        self.attended = True
         if self._slots is not None:
             states = [each.index_select(0, self._slots) for each in states]
         sizes = [group.count * group.longest for group in self._groups]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
 from quase_encoders.packing import ATTENTION, PACKED_MODELS, Packing
+from quase_harness.errors import RunError
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.ragged import Ints, Ragged
 
@@ -27,7 +28,8 @@ class Transformer(nn.Module):
             model.config, "is_decoder", False
         )
         if self.packed:
-            model.set_attn_implementation(ATTENTION)
+            # Not `set_attn_implementation`, which in some releases ignores ModernBERT with only a warning.
+            model.config._attn_implementation = ATTENTION
         # RoBERTa and its kin count positions from after the padding piece.
         padding = getattr(getattr(model, "embeddings", None), "padding_idx", None)
         self.first_position: int = 0 if padding is None else padding + 1
@@ -46,6 +48,10 @@ class Transformer(nn.Module):
                 packing=packing,
                 output_hidden_states=True,
             )
+            if not packing.attended:  # the sequences would have seen each other
+                raise RunError(
+                    f"This release of transformers does not let {type(self.model).__name__} be packed."
+                )
             return packing.unpack(select([state.squeeze(0) for state in _layers(output)])[None])
 
         ragged = {name: Ragged(values, lengths) for name, values in inputs.items()}
