@@ -18,6 +18,7 @@ CELL = "run --source qamr --encoder s-quase --task ner"
         ("run --source qamr --encoder s-quase --task NER", "Did you mean 'ner'?"),
         (f"{CELL} --corpus wnut", "Did you mean 'wnut17'?"),
         (f"{CELL} --model simpel", "Did you mean 'simple'?"),
+        (f"{CELL} --sample --backbone ./bert-base-uncased/", "Did you mean 'bert-base-uncased'?"),
         (f"{CELL} --recipe papr", "'fast' or 'paper'"),
         (f"{CELL} --set task.epoch=3", "Did you mean 'task.epochs'?"),
         (f"{CELL} --set tsak.epochs=3", "Did you mean 'task'?"),

@@ -5,8 +5,17 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from quase_harness.errors import UsageError
+from quase_harness.errors import UsageError, did_you_mean
 from quase_harness.fingerprint import data_digest, file_digest
+
+_WELL_KNOWN = (
+    "answerdotai/ModernBERT-base",
+    "bert-base-cased",
+    "bert-base-uncased",
+    "distilbert-base-uncased",
+    "roberta-base",
+    "sentence-transformers/all-MiniLM-L6-v2",
+)
 
 
 class Checkpoint(BaseModel, frozen=True):
@@ -33,7 +42,7 @@ class Checkpoint(BaseModel, frozen=True):
                 config = hf_hub_download(name, "config.json")
         except Exception as error:
             raise UsageError(
-                f"The backbone '{name}' is not a folder, and Hugging Face did not supply it: "
-                f"{str(error).strip().splitlines()[0]}"
+                f"The backbone '{name}' is not a folder, and Hugging Face did not supply it."
+                f"{did_you_mean(name, _WELL_KNOWN)}\n{str(error).strip().splitlines()[0]}"
             ) from error
         return cls(name=name, revision=Path(config).parent.name)

@@ -28,8 +28,12 @@ class FileError(UsageError):
         super().__init__(f"{path}, line {line}: {cause}" if line else f"{path}: {cause}")
 
 
+def did_you_mean(name: str, choices: Iterable[str]) -> str:
+    near = get_close_matches(name.lower(), list(choices), n=1)
+    return f" Did you mean '{near[0]}'?" if near and near[0] != name else ""
+
+
 def unknown_name(kind: str, name: str, choices: Iterable[str]) -> UsageError:
     choices = sorted(choices)
-    near = get_close_matches(name.lower(), choices, n=1)
-    suggestion = f" Did you mean '{near[0]}'?" if near else ""
-    return UsageError(f"There is no {kind} '{name}'.{suggestion} Choices: {', '.join(choices) or 'none'}.")
+    listed = ", ".join(choices) or "none"
+    return UsageError(f"There is no {kind} '{name}'.{did_you_mean(name, choices)} Choices: {listed}.")
