@@ -1,4 +1,4 @@
-from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -138,6 +138,21 @@ def test_a_stride_longer_than_the_room_skips_no_answer(build, encoder):
         assert {pair.passage.start + pair.answer[0] for pair in pairs} == {position}
 
 
+@pytest.mark.parametrize("encoder", ["s-quase", "p-quase"])
+def test_the_windows_of_a_paragraph_overlap_and_cover_it(build, encoder):
+    model, plugin, settings = build(encoder, max_length=32)
+    long = context("the ferry " * 100, ("Who?", "ferry"), ("who " * 12, "ferry"))
+    for asked in ask_all(model, [long], settings):
+        windows = [
+            range(pair.passage.start, pair.passage.start + len(pair.passage.ids)) for pair in asked.pairs
+        ]
+        assert {piece for window in windows for piece in window} == set(range(200))
+        assert all(len(set(a) & set(b)) >= len(a) // 2 for a, b in pairwise(windows))
+    with torch.no_grad():
+        together = plugin.answer(model, [long, *CONTEXTS], settings)
+        assert together[2:] == plugin.answer(model, CONTEXTS, settings)
+
+
 def test_an_answer_that_fits_no_window_is_counted(build):
     model, plugin, settings = build("s-quase", max_length=16, epochs=1)
     text = "the ferry " * 20
@@ -150,7 +165,8 @@ def test_each_pair_is_seen_once_an_epoch(build):
     model, _, settings = build("s-quase", batch_pairs=3, questions_per_context=2)
     pairs = pairs_of(model, settings, [*CONTEXTS, context("Ana sang", *[("Who?", "Ana")] * 3)])
     batches = shuffled_batches(pairs, settings, np.random.default_rng(0))
-    assert Counter(pair.number for batch in batches for pair in batch) == Counter(range(7))
+    assert sorted(id(pair) for batch in batches for pair in batch) == sorted(map(id, pairs))
+    assert len(pairs) == 7
     assert max(map(len, batches)) <= 3
 
 

@@ -35,6 +35,12 @@ CELL = "run --source qamr --encoder s-quase --task ner"
         ("run --encoder s-quase --task ner", "add --source"),
         ("run --source qamr --encoder bert --task ner", "uses no QA data"),
         ("run --encoder bert --task srl", "docs/data.md says how to join"),
+        ("pretrain --source qamr+sqaud --encoder s-quase", "Did you mean 'squad'?"),
+        ("pretrain --source qamr+qamr --encoder s-quase", "one source twice"),
+        ("pretrain --source custom --encoder s-quase", "give a file with --source-train"),
+        ("pretrain --source newsqa --encoder s-quase", "Accept Microsoft's terms"),
+        ("data fetch newsqa", "Accept Microsoft's terms"),
+        ("data list sqaud", "Did you mean 'squad'?"),
         ("inspect file.txt", "either --source or --task"),
     ],
 )

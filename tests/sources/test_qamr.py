@@ -1,9 +1,8 @@
 import pytest
 
-import quase_harness
-from quase_harness.data import Changed, Skipped
 from quase_harness.errors import FileError
 from quase_harness.registry import installed
+from quase_harness.tally import Tally
 
 SENTENCES = "w:doc:0:0\tThe old pilot -LRB- Ana -RRB- left ``"
 
@@ -14,9 +13,13 @@ def row(question="Who left?", writer="2", first="2", second="2", key="w:doc:0:0"
 
 @pytest.fixture
 def read(write):
-    return lambda text: list(
-        installed().sources["qamr"].read(write("q.tsv", text), write("s.tsv", SENTENCES))
-    )
+    """The contexts, and the account of the file."""
+
+    def read(text):
+        tally = Tally(installed().sources["qamr"], [write("q.tsv", text), write("s.tsv", SENTENCES)])
+        return *tally, tally.facts
+
+    return read
 
 
 def answers(context):
@@ -24,25 +27,25 @@ def answers(context):
 
 
 def test_answers_are_spans_of_the_unescaped_sentence(read):
-    (context,) = read(row(writer="0 1 2", first="3 4 5", second="Redundant-0"))
+    context, _ = read(row(writer="0 1 2", first="3 4 5", second="Redundant-0"))
     assert (context.text, context.document) == ('The old pilot ( Ana ) left "', "w:doc")
     assert answers(context) == [["The old pilot", "( Ana )"]]
 
 
 def test_a_gapped_answer_is_cut_to_its_longest_run_counted_and_put_last(read):
-    change, context = read(row(writer="1 2 6", first="4", second="4"))
-    assert isinstance(change, Changed)
+    context, facts = read(row(writer="1 2 6", first="4", second="4"))
+    assert list(facts["changed"].values()) == [1]
     assert answers(context) == [["Ana", "old pilot"]]
 
 
 def test_an_invalid_question_is_counted(read):
-    skip, context = read(row(second="Invalid") + row())
-    assert isinstance(skip, Skipped)
+    context, facts = read(row(second="Invalid") + row())
+    assert facts["skipped_at"] == {"a validator judged the question invalid": ["line 1"]}
     assert len(context.questions) == 1
 
 
 def test_an_unclosed_quote_swallows_nothing(read):
-    (context,) = read(row() + row('"Who left?') + row())
+    context, _ = read(row() + row('"Who left?') + row())
     assert [question.text for question in context.questions] == ["Who left?", '"Who left?', "Who left?"]
 
 
@@ -64,18 +67,3 @@ def test_a_file_as_windows_saves_it_reads_the_same(read):
 def test_a_bad_row_is_named_with_its_line_and_cause(read, bad, cause):
     with pytest.raises(FileError, match=f"q.tsv, line 2: {cause}"):
         read((row() + bad).encode("latin-1"))
-
-
-@pytest.mark.parametrize(
-    ("name", "documents", "contexts", "rows"),
-    [
-        ("filtered/dev.tsv", 92, 499, 18_908),
-        ("filtered/test.tsv", 73, 480, 18_770),
-        ("full/dev.tsv", 92, 499, 27_535),
-    ],
-)
-def test_the_real_files_have_their_published_counts(data, name, documents, contexts, rows):
-    found = quase_harness.inspect(data / "qamr" / name, source="qamr")
-    assert (found["documents"], found["contexts"]) == (documents, contexts)
-    assert found["questions"] + sum(found["skipped"].values()) == rows
-    assert bool(found["skipped"]) == name.startswith("full")

@@ -81,3 +81,13 @@ VERBS = (
 )
 SAY = Verb("say", "said", "said", ())
 CONTROL_VERBS = (Verb("hope", "hoped", "hoped", ()), Verb("refuse", "refused", "refused", ()))
+NOMINALS = {
+    "sell": "sale",
+    "buy": "purchase",
+    "give": "gift",
+    "repair": "repair",
+    "build": "building",
+    "design": "design",
+    "use": "use",
+    "hire": "hiring",
+}

@@ -1,17 +1,28 @@
 """The finished documents. Spans are `[start, end)` over a sentence's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from quase_harness.data import word_spans
 from sample_world import questions
 from sample_world.grammar import Writer
 from sample_world.syntax import Draft, Event, Thing, Word
 
 Span = tuple[int, int]
 
-SIZES = {"qa-train": 40, "qa-dev": 8, "train": 40, "dev": 16, "test": 30}
-"""Documents in each part. QA sources read the first two, and tasks the others."""
+SIZES = {
+    "train": 40,
+    "dev": 16,
+    "test": 30,
+    "qa-train": 40,
+    "qa-dev": 8,
+    **dict.fromkeys(("large-qasrl", "qasrl-2015", "qasrl-gs", "squad", "newsqa", "custom"), 16),
+    "qanom": 30,
+    "qa-re": 40,
+    "triviaqa": 9,
+}
+"""Documents in each part: the tasks' three, QAMR's two, and one for each other source."""
 
 
 @dataclass
@@ -45,11 +56,31 @@ class Sentence:
     """As in QA-RE: relation, template, subject, and the answer if there is one."""
     hypotheses: list[tuple[str, str]]
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    def phrase(self, span: Span) -> str:
+        return " ".join(self.words[slice(*span)])
+
 
 @dataclass
 class Document:
     name: str
     sentences: list[Sentence]
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    def questions(self) -> Iterator[tuple[str, int, int]]:
+        """Each with the characters of its answer in `text`."""
+        offset = 0
+        for sentence in self.sentences:
+            words = word_spans(sentence.words)
+            for question, (start, end) in sentence.questions:
+                yield question, offset + words[start][0], offset + words[end - 1][1]
+            offset += len(sentence.text) + 1
 
 
 def documents(part: str) -> list[Document]:
@@ -61,6 +92,13 @@ def documents(part: str) -> list[Document]:
             Document(name, [_finish(writer.sentence(), writer.cast, rng) for _ in range(rng.randint(4, 6))])
         )
     return result
+
+
+def numbered(part: Iterable[Document]) -> Iterator[tuple[str, Sentence]]:
+    """Each sentence with an id like those of the QA-SRL Bank."""
+    for document in part:
+        for number, sentence in enumerate(document.sentences):
+            yield f"sample:{document.name}:0:{number}", sentence
 
 
 def _finish(draft: Draft, cast: list[Thing], rng: Random) -> Sentence:

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from quase_harness.api import inspect, list_plugins, load, pretrain, run, score
+    from quase_harness.api import fetch_data, inspect, list_data, list_plugins, load, pretrain, run, score
     from quase_harness.data import Context, Example, Question
     from quase_harness.errors import HarnessError, RunError, UsageError
     from quase_harness.hooks import hookimpl
@@ -19,8 +19,10 @@ __all__ = [
     "Question",
     "RunError",
     "UsageError",
+    "fetch_data",
     "hookimpl",
     "inspect",
+    "list_data",
     "list_plugins",
     "load",
     "pretrain",

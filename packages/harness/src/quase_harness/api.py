@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quase_harness import files, saved
+from quase_harness import catalogue, files, saved
 from quase_harness.corpus import Corpus
 from quase_harness.errors import FileError, RunError, UsageError
 from quase_harness.lines import read_lines
@@ -64,7 +64,7 @@ def pretrain(
         **report,
         "model": str(target or store.build(step).folder),
         "notes": plan.notes,
-        "files": {f"source_{split}": file for split, file in plan.splits.files.items()},
+        "files": plan.files,
         "settings": {"pretrain": plan.settings.model_dump()},
     }
 
@@ -90,7 +90,9 @@ def inspect(
         raise UsageError("Give either --source or --task.")
     reader = installed().sources[source] if source else installed().tasks[task or ""]
     corpus = reader.corpus if isinstance(reader, QASource) else next(iter(reader.corpora.values()), Corpus())
-    tally = Tally(reader, files.DataFolder(data_dir).with_companions(Path(file), corpus))
+    tally = Tally(
+        reader, files.DataFolder(data_dir).with_companions(files.users_file(Path(file)), reader, corpus)
+    )
     deque(tally, maxlen=0)
     return tally.facts
 
@@ -129,6 +131,21 @@ def list_plugins() -> Document:
         "tasks": registry.tasks.listing(),
         "errors": list(registry.errors),
     }
+
+
+def list_data(*names: str, data_dir: Path | None = None) -> Document:
+    """The named sources and corpora, or all: licence, citation, and each file's address, hash and state."""
+    folder = files.DataFolder(data_dir)
+    return {"corpora": [entry.describe(folder) for entry in catalogue.entries(names)]}
+
+
+def fetch_data(name: str, *names: str, all: bool = False, data_dir: Path | None = None) -> Document:
+    """Download the missing files of sources and corpora: into `data_dir` if it is given."""
+    folder = files.DataFolder(data_dir, writable=data_dir is not None)
+    entries = catalogue.entries([name, *names])
+    for entry in entries:
+        entry.fetch(folder, everything=all)
+    return {"corpora": [entry.describe(folder) for entry in entries]}
 
 
 @contextmanager

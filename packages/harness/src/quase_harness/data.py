@@ -12,6 +12,9 @@ Text = str | Sequence[str]
 Input = Sequence[Text]
 """What an encoder reads at once: one text (a sentence or a document) or a pair."""
 
+LONGEST_TEXT = 2_000_000
+"""In characters: about 20 times a long Wikipedia page."""
+
 
 def joined(text: Text) -> str:
     """The string that character offsets into `text` refer to."""
@@ -31,21 +34,39 @@ def length(texts: Input) -> int:
     return sum(len(text.split() if isinstance(text, str) else text) for text in texts)
 
 
+def within_limit(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise ValueError(
+            f"the text that begins {text[:40]!r} has {len(text):,} characters, and the limit is "
+            f"{LONGEST_TEXT:,}; cut it into parts"
+        )
+    return text
+
+
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
     answers: Sequence[tuple[int, int]]
-    """Character spans `[start, end)` of the context. Training uses the first, scoring the best."""
+    """Character spans `[start, end)` of the context; none if the question is unanswerable.
+
+    Training uses the first, scoring the best.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """A sentence or paragraph with all its questions."""
+    """A sentence or paragraph with its questions.
+
+    A reader may give it in pieces: those with the same text, id and split are merged.
+    """
 
     text: str
     questions: Sequence[Question]
     document: str = ""
     """Contexts of one document stay in one split. Empty means a document of its own."""
+    id: str = ""
+    split: str = ""
+    """`train`, `dev` or `test`, where one file holds several splits."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +80,17 @@ class Example:
     """JSON data that a model may always see, such as the positions of the predicates."""
     document: str = ""
     """Examples of one document stay in one split and are resampled together."""
+    split: str = ""
+    """`train`, `dev` or `test`, where one file holds several splits."""
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """Stands for one row that the format marks as unusable."""
+    """Stands for one question or item that the format marks as unusable, or whose answer is not found."""
 
     reason: str
+    where: str = ""
+    """Its line or id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +98,14 @@ class Changed:
     """Stands for one annotation that a reader's documented rule altered."""
 
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """Adds to one of the format's own counts, such as that of verbs, which `inspect` shows."""
+
+    name: str
+    count: int = 1
+
+
+Remark = Skipped | Changed | Counted

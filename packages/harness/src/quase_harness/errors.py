@@ -24,8 +24,13 @@ class UsageError(HarnessError):
 class FileError(UsageError):
     """A file cannot be read as its format requires."""
 
-    def __init__(self, path: Path, line: int | None, cause: str) -> None:
-        super().__init__(f"{path}, line {line}: {cause}" if line else f"{path}: {cause}")
+    def __init__(self, path: Path, place: int | str | None, cause: str) -> None:
+        """`place` is a line's number, or words such as `row 3`."""
+        super().__init__(f"{path}, {describe_place(place)}: {cause}" if place else f"{path}: {cause}")
+
+
+def describe_place(place: int | str) -> str:
+    return f"line {place}" if isinstance(place, int) else place
 
 
 def did_you_mean(name: str, choices: Iterable[str]) -> str:

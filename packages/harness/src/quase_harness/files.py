@@ -1,4 +1,4 @@
-"""Finds a corpus's files, and downloads those that are missing."""
+"""Finds a corpus's files and the user's own, and downloads those that are missing."""
 
 import os
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from pathlib import Path
 
 import platformdirs
 
-from quase_harness import progress
+from quase_harness import hub
 from quase_harness.corpus import Corpus, DataFile
 from quase_harness.errors import FileError, UsageError
+from quase_harness.plugins import Reader
 
 
 def home() -> Path:
@@ -16,52 +17,64 @@ def home() -> Path:
     return Path(folder).expanduser().absolute() if folder else platformdirs.user_cache_path("quase")
 
 
-def existing(path: Path) -> Path:
-    path = path.expanduser()
-    if not path.is_file():
-        kind = "this is a folder, not a file" if path.is_dir() else "this is not a regular file"
-        raise FileError(path, None, kind if path.exists() else "there is no such file")
-    return path
+def users_file(given: Path, split: str = "train") -> Path:
+    """The file that an option names. A `datasets` id or folder becomes one."""
+    path = given.expanduser()
+    if path.is_file():
+        return path
+    if hub.is_dataset(path):
+        return hub.as_parquet(path, split, home() / "datasets")
+    kind = "this is a folder, not a file" if path.is_dir() else "this is not a regular file"
+    raise FileError(path, None, kind if path.exists() else "there is no such file")
 
 
 @dataclass(frozen=True)
 class DataFolder:
     given: Path | None = None
-    """`--data-dir`. It may be read-only, so downloads go under `HARNESS_HOME`."""
+    """`--data-dir`. It may be read-only, so downloads go under `HARNESS_HOME` unless it is `writable`."""
+    writable: bool = False
+
+    @property
+    def path(self) -> Path:
+        return Path(self.given or os.environ.get("HARNESS_DATA") or home() / "data").expanduser()
+
+    @property
+    def downloads(self) -> Path:
+        return self.path if self.writable else home() / "data"
+
+    def find(self, file: DataFile) -> Path | None:
+        paths = (folder / file.path for folder in (self.path, self.downloads))
+        return next((path for path in paths if path.exists()), None)
 
     def locate(self, file: DataFile, corpus: Corpus, option: str = "") -> Path:
         """`option` is the one with which a user can name another file instead."""
-        downloads = home() / "data"
-        folder = Path(self.given or os.environ.get("HARNESS_DATA") or downloads).expanduser()
-        for path in (folder / file.path, downloads / file.path):
-            if path.is_file():
-                return path
+        if path := self.find(file):
+            return path
         try:
             if file.url:
-                return _download(file.url, file.sha256, downloads / file.path)
+                from quase_harness.downloads import download
+
+                return download(file, self.downloads)
             cause = f"it has no address to download it from. {corpus.how_to_get}"
         except (OSError, ValueError) as error:
             cause = f"downloading {file.url} failed: {error}"
         instead = f"name another file with {option}, " if option else ""
         raise UsageError(
-            f"{file.path} is not in the data folder {folder}, and {cause}\n"
+            f"{file.path} is not in the data folder {self.path}, and {cause}\n"
             f"Put it there, set the folder with --data-dir or HARNESS_DATA, {instead}or try --sample."
         )
 
-    def with_companions(self, path: Path, corpus: Corpus) -> list[Path]:
+    def with_companions(self, path: Path, reader: Reader, corpus: Corpus) -> list[Path]:
         """A file, then each companion: from beside it, from one folder up, or the corpus's own."""
-        paths = [existing(path)]
-        for companion in corpus.companions:
-            near = (folder / Path(companion.path).name for folder in paths[0].absolute().parents[:2])
+        paths = [path]
+        for companion in reader.companions(path, corpus):
+            parts = Path(companion.path).parts
+            near = (
+                folder.joinpath(*name)
+                for folder in path.absolute().parents[:2]
+                for name in (parts[1:], parts[-1:])
+            )
             paths.append(
-                next((each for each in near if each.is_file()), None) or self.locate(companion, corpus)
+                next((each for each in near if each.exists()), None) or self.locate(companion, corpus)
             )
         return paths
-
-
-def _download(url: str, sha256: str | None, path: Path) -> Path:
-    import pooch
-
-    progress.note(f"Downloading {url}")
-    pooch.get_logger().setLevel("WARNING")
-    return Path(pooch.retrieve(url, sha256, path.name, path.parent))

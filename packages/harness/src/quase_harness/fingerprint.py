@@ -13,6 +13,9 @@ from typing import Any
 
 
 def file_digest(path: Path) -> str:
+    """Of a folder: of the names and contents of all that it holds."""
+    if path.is_dir():
+        return data_digest({each.name: file_digest(each) for each in path.iterdir()})
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

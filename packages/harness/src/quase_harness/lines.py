@@ -8,19 +8,25 @@ from pathlib import Path
 
 from quase_harness.errors import FileError
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line of a UTF-8 file (gzipped if named `.gz`) without its ending, numbered from 1."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    number = 0
+    return ((number, line.rstrip("\n")) for number, line in read_chunks(path))
+
+
+def read_chunks(path: Path, longest: int = -1) -> Iterator[tuple[int, str]]:
+    """Lines with their endings. One of more than `longest` characters comes in parts."""
+    opener = gzip.open if is_gzipped(path) else open
+    number = 1
     try:
         # Undecodable bytes pass as surrogates, so that the error can name their line.
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-            for number, line in enumerate(file, 1):
-                line.encode()
-                yield number, line.rstrip("\n")
+            while chunk := file.readline(longest):
+                chunk.encode()
+                yield number, chunk
+                number += chunk[-1] == "\n"
     except UnicodeEncodeError:
         raise FileError(path, number, "this is not UTF-8 text; save the file as UTF-8") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -34,10 +40,19 @@ def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     next rows. Only a cell that is wholly quoted, as a spreadsheet writes it, loses its quotes.
     """
     for number, line in read_lines(path):
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
+        cells = [unquoted(cell.strip()).strip() for cell in line.split("\t")]
         if any(cells):
             yield number, cells
 
 
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(cell) else cell
+def unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+
+
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def suffix_of(path: Path) -> str:
+    """`.csv` for both `a.CSV` and `a.csv.gz`."""
+    return Path(path.stem if is_gzipped(path) else path).suffix.lower()

@@ -11,12 +11,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from quase_harness.corpus import Corpus
+from quase_harness.corpus import Corpus, DataFile
 from quase_harness.settings import EncoderSettings, TaskSettings
 
 if TYPE_CHECKING:
     from quase_harness.checkpoint import Checkpoint
-    from quase_harness.data import Changed, Context, Example, Skipped
+    from quase_harness.data import Context, Example, Remark
     from quase_harness.metric import Metric
     from quase_harness.models import EncoderModel, TaskModel
     from quase_harness.runtime import Runtime
@@ -32,15 +32,24 @@ class Plugin:
     """Stored steps follow a plugin's source code by themselves. Raise this when anything else changes."""
 
 
-class QASource(Plugin, ABC):
-    """A corpus of questions whose answers are spans of a context."""
+class Reader(Plugin):
+    """What sources and tasks have in common."""
 
-    corpus: Corpus = Corpus()
     sample: Mapping[str, Path] = {}
     """The files that `--sample` reads, by split."""
 
+    def companions(self, path: Path, corpus: Corpus) -> Sequence[DataFile]:
+        """The files or folders that `read` needs beside `path`."""
+        return corpus.companions
+
+
+class QASource(Reader, ABC):
+    """A corpus of questions whose answers are spans of a context."""
+
+    corpus: Corpus = Corpus()
+
     @abstractmethod
-    def read(self, path: Path, /, *companions: Path) -> Iterable[Context | Skipped | Changed]:
+    def read(self, path: Path, /, *companions: Path) -> Iterable[Context | Remark]:
         """The contexts of one file, and a `Skipped` for each question left out.
 
         Broken structure raises `FileError`.
@@ -78,6 +87,10 @@ class QAEncoder(Encoder[M]):
     baseline: str = "bert"
     """The encoder that it is compared with, on the same backbone."""
 
+    def for_paragraphs(self, recipe: str) -> Mapping[str, Any]:
+        """What changes in the default settings when the contexts are paragraphs rather than sentences."""
+        return {}
+
     @abstractmethod
     def pretrain(
         self, model: M, contexts: Iterable[Context], settings: Any, runtime: Runtime
@@ -89,14 +102,12 @@ class QAEncoder(Encoder[M]):
         """The answer to each question of each context, in order."""
 
 
-class TargetTask(Plugin, ABC):
+class TargetTask(Reader, ABC):
     """A task with its corpora, its models and its metric."""
 
     metric: Metric
     corpora: Mapping[str, Corpus] = {}
     """The first is the default."""
-    sample: Mapping[str, Path] = {}
-    """The files that `--sample` reads, by split."""
     models: Sequence[str] = ("simple",)
     """The first is the default."""
     tune: str = "frozen"
@@ -105,7 +116,7 @@ class TargetTask(Plugin, ABC):
     """The dev set shrinks with the training set, but not below this."""
 
     @abstractmethod
-    def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Skipped | Changed]:
+    def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Remark]:
         """The examples of one file, and a `Skipped` for each left out.
 
         Broken structure raises `FileError`.

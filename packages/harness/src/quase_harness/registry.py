@@ -1,7 +1,7 @@
 """Finds the installed plugins. One that is broken is reported and spoils no other."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Generic, TypeVar
@@ -37,6 +37,9 @@ class Catalogue(Generic[P]):
         if len(self._claims[name]) > 1:
             raise UsageError(self._clash(name))
         return self._claims[name][0][0]
+
+    def __iter__(self) -> Iterator[P]:
+        return (plugin for name in sorted(self._claims) for plugin, _ in self._claims[name])
 
     def listing(self) -> list[dict[str, str]]:
         return [

@@ -24,14 +24,25 @@ class EncoderRequest(Settings):
     backbone: str | Path | None = None
     recipe: Literal["fast", "paper"] = "fast"
     qa_pairs: PositiveInt | None = None
-    source_train: Path | None = None
-    source_dev: Path | None = None
+    qa_dev_pairs: PositiveInt | None = None
+    source_train: tuple[str, ...] = ()
+    """Each a file, a `datasets` id, or in a union `SOURCE=FILE`."""
+    source_dev: tuple[str, ...] = ()
     data_dir: Path | None = None
     sample: bool = False
     device: str = "auto"
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     set: dict[str, Any] = Field(default_factory=dict)
     """`{"section.key": value}`"""
+
+    @field_validator("source_train", "source_dev", mode="before")
+    @classmethod
+    def _list_files(cls, value: object) -> list[str]:
+        if isinstance(value, Mapping):
+            return [f"{source}={file}" for source, file in value.items()]
+        return [
+            str(each) for each in (value if isinstance(value, list | tuple) else [value]) if each is not None
+        ]
 
     @model_validator(mode="after")
     def _check_sections(self) -> Self:

@@ -13,8 +13,6 @@ from quase_encoders.windows import window_starts
 from quase_harness import batching
 from quase_harness.data import Context
 
-_PIECES_PER_PAIR = 128
-
 
 @dataclass(frozen=True)
 class Asked:
@@ -38,24 +36,22 @@ class Asked:
 def ask_all(model: QAModel, contexts: Iterable[Context], settings: PretrainSettings) -> Iterator[Asked]:
     limit = min(settings.max_length, model.backbone.limit)
     longest_question = min(settings.max_question_length, limit // 2 - 1)
-    number = 0
     for context in contexts:
         texts = [context.text, *(question.text for question in context.questions)]
         pieces, *questions = model.backbone.aligner.split(texts)
-        passages: dict[tuple[int, int], Passage] = {}
+        passages: dict[int, list[Passage]] = {}  # by their length
         for question, asked in zip(questions, context.questions, strict=True):
             ids = question.ids[:longest_question]
             room = min(model.room(len(ids), limit), len(pieces))
-            windows = [
-                passages.setdefault((start, room), Passage(pieces.ids[start : start + room], start))
-                for start in (window_starts(len(pieces), room, settings.stride) if room else ())
-            ]
-            yield Asked(context, pieces, asked.answers, [Pair(ids, passage, number) for passage in windows])
-            number += 1
+            if room not in passages:
+                # Copies, so that the few windows that training keeps do not hold on to a whole page.
+                starts = window_starts(len(pieces), room, min(settings.stride, room // 2)) if room else ()
+                passages[room] = [Passage(pieces.ids[start : start + room].copy(), start) for start in starts]
+            yield Asked(context, pieces, asked.answers, [Pair(ids, passage) for passage in passages[room]])
 
 
-def cost(pair: Pair) -> float:
-    return max(1, (len(pair.question) + len(pair.passage.ids)) / _PIECES_PER_PAIR)
+def cost(pair: Pair, settings: PretrainSettings) -> float:
+    return max(1, (len(pair.question) + len(pair.passage.ids)) / settings.pair_length)
 
 
 def shuffled_batches(
@@ -67,10 +63,12 @@ def shuffled_batches(
         by_passage.setdefault(pair.passage, []).append(pair)
     groups = []
     for shared in by_passage.values():
-        size = max(1, min(settings.questions_per_context, int(settings.batch_pairs / cost(shared[0]))))
+        size = max(
+            1, min(settings.questions_per_context, int(settings.batch_pairs / cost(shared[0], settings)))
+        )
         parts = np.array_split(rng.permutation(len(shared)), math.ceil(len(shared) / size))
         groups += [[shared[index] for index in part] for part in parts]
 
-    costs = [sum(map(cost, group)) for group in groups]
+    costs = [sum(cost(pair, settings) for pair in group) for group in groups]
     batches = batching.fill(rng.permutation(len(groups)), costs, settings.batch_pairs)
     return [[pair for index in batch for pair in groups[index]] for batch in batches]

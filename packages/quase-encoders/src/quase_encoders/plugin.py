@@ -55,9 +55,13 @@ class BertEncoder(OnBackbone["Bert"]):
 
 class QuASEEncoder(OnBackbone["QAModel"], QAEncoder["QAModel"]):
     by_recipe: Mapping[str, recipes.PretrainSettings]
+    paragraphs: Mapping[str, Mapping[str, Any]]
 
     def settings(self, recipe: str, sample: bool) -> recipes.PretrainSettings:
         return self.by_recipe[recipe].changed(recipes.SAMPLE if sample else {})
+
+    def for_paragraphs(self, recipe: str) -> Mapping[str, Any]:
+        return self.paragraphs.get(recipe, {})
 
     def pretrain(
         self, model: QAModel, contexts: Iterable[Context], settings: Any, runtime: Runtime
@@ -75,7 +79,7 @@ class QuASEEncoder(OnBackbone["QAModel"], QAEncoder["QAModel"]):
 class SQuASEEncoder(QuASEEncoder):
     name = "s-quase"
     description = "Encodes a sentence without seeing the question; for single-sentence tasks"
-    by_recipe = recipes.S_QUASE
+    by_recipe, paragraphs = recipes.S_QUASE, recipes.S_QUASE_PARAGRAPHS
 
     def around(self, backbone: Backbone, settings: Any) -> QAModel:
         from quase_encoders.s_quase import SQuASE
@@ -86,7 +90,7 @@ class SQuASEEncoder(QuASEEncoder):
 class PQuASEEncoder(QuASEEncoder):
     name = "p-quase"
     description = "Encodes question and context together; for tasks on pairs"
-    by_recipe = recipes.P_QUASE
+    by_recipe, paragraphs = recipes.P_QUASE, recipes.P_QUASE_PARAGRAPHS
 
     def around(self, backbone: Backbone, settings: Any) -> QAModel:
         from quase_encoders.p_quase import PQuASE

@@ -1,11 +1,13 @@
 """Further pre-training on QA pairs, and answering questions afterwards."""
 
+import math
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from torch import Tensor, nn
 
-from quase_encoders.pairs import ask_all, cost, shuffled_batches
-from quase_encoders.qa_model import Pair, QAModel
+from quase_encoders.pairs import Asked, ask_all, cost, shuffled_batches
+from quase_encoders.qa_model import Pair, Passage, QAModel
 from quase_encoders.recipes import PretrainSettings
 from quase_encoders.transformer import Transformer
 from quase_harness import batching, progress
@@ -13,6 +15,8 @@ from quase_harness.data import Context
 from quase_harness.errors import UsageError
 from quase_harness.runtime import Runtime
 from quase_harness.training import Trainer, TrainingReport
+
+_QUESTIONS_AT_ONCE = 500  # bounds the memory that the windows of long pages take
 
 
 def pretrain(
@@ -60,19 +64,32 @@ def pretrain(
     return report
 
 
-def answer(model: QAModel, contexts: Iterable[Context], settings: PretrainSettings) -> list[str]:
+def answer(model: QAModel, contexts: Sequence[Context], settings: PretrainSettings) -> list[str]:
     """The best span over all windows of each question's context."""
-    questions = list(ask_all(model, contexts, settings))
-    pairs = [pair for asked in questions for pair in asked.pairs]
-    best: dict[int, tuple[float, str]] = {}
-    with progress.bar(len(pairs)) as advance:
-        for indices in batching.fill(range(len(pairs)), [cost(pair) for pair in pairs], settings.batch_pairs):
-            batch = [pairs[index] for index in indices]
-            spans = model.head.decode(model.ask(batch), settings.max_answer_length)
-            for pair, (score, first, last) in zip(batch, spans, strict=True):
-                asked = questions[pair.number]
-                offsets = asked.pieces.offsets[pair.passage.start :]
-                found = score, asked.context.text[offsets[first, 0] : offsets[last, 1]].strip()
-                best[pair.number] = max(best.get(pair.number, found), found)
-            advance(len(batch))
-    return [best[number][1] if number in best else "" for number in range(len(questions))]
+    answers: list[str] = []
+    remaining = ask_all(model, contexts, settings)
+    with progress.bar(sum(len(context.questions) for context in contexts)) as advance:
+        while questions := list(islice(remaining, _QUESTIONS_AT_ONCE)):
+            answers += _best_spans(model, questions, settings)
+            advance(len(questions))
+    return answers
+
+
+def _best_spans(model: QAModel, questions: Sequence[Asked], settings: PretrainSettings) -> list[str]:
+    # Pairs on one window go together, so that s-QuASE encodes it once.
+    by_passage: dict[Passage, list[tuple[int, Pair]]] = {}
+    for number, asked in enumerate(questions):
+        for pair in asked.pairs:
+            by_passage.setdefault(pair.passage, []).append((number, pair))
+    pairs = [each for shared in by_passage.values() for each in shared]
+
+    best = [(-math.inf, "")] * len(questions)
+    costs = [cost(pair, settings) for _, pair in pairs]
+    for indices in batching.fill(range(len(pairs)), costs, settings.batch_pairs):
+        numbers, batch = zip(*(pairs[index] for index in indices), strict=True)
+        spans = model.head.decode(model.ask(batch), settings.max_answer_length)
+        for number, pair, (score, first, last) in zip(numbers, batch, spans, strict=True):
+            offsets = questions[number].pieces.offsets[pair.passage.start :]
+            text = questions[number].context.text[offsets[first, 0] : offsets[last, 1]].strip()
+            best[number] = max(best[number], (score, text))
+    return [text for _, text in best]

@@ -24,8 +24,6 @@ class Pair:
     question: Ints
     passage: Passage
     """Pairs that share this object share its encoding, where the architecture allows."""
-    number: int
-    """The question's place in the data."""
     answer: tuple[int, int] = (0, 0)
     """Its first and last piece within the passage."""
 

@@ -8,7 +8,8 @@ from quase_harness.settings import EncoderSettings, Schedule
 class PretrainSettings(EncoderSettings, Schedule):
     epochs: PositiveInt
     batch_pairs: PositiveInt
-    """A pair longer than 128 pieces counts for proportionally more."""
+    pair_length: PositiveInt = 128
+    """A pair of more pieces than this counts for proportionally more in `batch_pairs`."""
     questions_per_context: PositiveInt
     """A context's questions enter batches in groups of at most this many."""
     rate_width: PositiveInt | None = None
@@ -80,6 +81,10 @@ P_QUASE = {
         epochs=4, learning_rate=5e-5, batch_pairs=32, questions_per_context=1, max_length=128, stride=64
     ),
 }
+
+_WINDOWS = {"max_length": 384, "stride": 128, "max_question_length": 64, "pair_length": 448}
+S_QUASE_PARAGRAPHS = {"paper": {**_WINDOWS, "epochs": 32, "batch_pairs": 8}}
+P_QUASE_PARAGRAPHS = {"paper": {**_WINDOWS, "batch_pairs": 16}}
 
 SAMPLE = {"epochs": 2, "batch_pairs": 32}
 """What `--sample` changes in any recipe."""

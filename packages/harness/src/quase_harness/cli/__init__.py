@@ -20,6 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+data = typer.Typer(help="See and download the corpora.", no_args_is_help=True)
+app.add_typer(data, name="data")
 
 
 def _print_version(wanted: bool) -> None:
@@ -49,6 +51,7 @@ def run(
     sample: opt.Sample = False,
     recipe: opt.Recipe = None,
     qa_pairs: opt.QaPairs = None,
+    qa_dev_pairs: opt.QaDevPairs = None,
     source_train: opt.SourceTrain = None,
     source_dev: opt.SourceDev = None,
     corpus: opt.Corpus = None,
@@ -81,6 +84,7 @@ def pretrain(
     recipe: opt.Recipe = None,
     epochs: opt.Epochs = None,
     qa_pairs: opt.QaPairs = None,
+    qa_dev_pairs: opt.QaDevPairs = None,
     source_train: opt.SourceTrain = None,
     source_dev: opt.SourceDev = None,
     output: opt.Output = None,
@@ -119,6 +123,26 @@ def score(context: typer.Context, file: opt.File, task: opt.Task, json: opt.Json
     _call(quase_harness.score, context)
 
 
+@data.command("list")
+def list_data(
+    context: typer.Context, names: opt.SomeNames = None, data_dir: opt.DataDir = None, json: opt.Json = False
+) -> None:
+    """List the corpora; for those that are named, show licence, citation, addresses and hashes."""
+    _call(quase_harness.list_data, context)
+
+
+@data.command("fetch")
+def fetch_data(
+    context: typer.Context,
+    names: opt.Names,
+    all: opt.All = False,
+    data_dir: opt.FetchDir = None,
+    json: opt.Json = False,
+) -> None:
+    """Download the missing files of sources and corpora, and check their hashes."""
+    _call(quase_harness.fetch_data, context)
+
+
 def _call(function: Callable[..., dict[str, Any]], context: typer.Context) -> None:
     from quase_harness.cli import display
 
@@ -128,7 +152,7 @@ def _call(function: Callable[..., dict[str, Any]], context: typer.Context) -> No
         if "set" in given:
             given["set"] = dict(map(_assignment, given["set"]))
         with redirect_stdout(sys.stderr):  # a plugin's prints must not spoil the document
-            document = function(**given)
+            document = function(*given.pop("names", ()), **given)
     except (HarnessError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         if as_json:

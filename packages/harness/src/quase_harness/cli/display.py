@@ -11,6 +11,7 @@ Document = Mapping[str, Any]
 
 # Names and labels come from users' files, so nothing is read as markup.
 _console = Console(markup=False, highlight=False, emoji=False)
+_CORPORA_IN_FULL = 4
 
 
 def run(result: Document) -> None:
@@ -46,8 +47,8 @@ def run(result: Document) -> None:
 
 
 def pretrain(result: Document) -> None:
-    if qa := result.get("qa"):
-        _line(f"QA on {result['source']} dev: EM {qa['em']:.2f}, F1 {qa['f1']:.2f}")
+    for source, qa in (result.get("qa") or {}).get("by_source", {}).items():
+        _line(f"QA on {source} dev: EM {qa['em']:.2f}, F1 {qa['f1']:.2f}")
     if speed := result.get("pairs_per_second"):
         _line(f"Pre-trained on {result['qa_data']['pairs']:,} QA pairs, at {speed:,.0f} a second")
     _line(f"Model: {result['model']}")
@@ -64,14 +65,42 @@ def list_plugins(listing: Document) -> None:
         _line(f"{error['package']}: {error['error']}", "red")
 
 
+def list_data(listing: Document) -> None:
+    corpora = listing["corpora"]
+    if len(corpora) <= _CORPORA_IN_FULL:
+        fetch_data(listing)
+        return
+    table = _table("name", "used by", "files here", "licence", justify="left")
+    for corpus in corpora:
+        here = [file["state"] != "missing" for file in corpus["files"] if file["role"] != "other"]
+        table.add_row(corpus["name"], corpus["used_by"], f"{sum(here)} of {len(here)}", corpus["licence"])
+    _console.print(table)
+    _line("For addresses, hashes and the citation: harness data list NAME")
+
+
+def fetch_data(listing: Document) -> None:
+    for corpus in listing["corpora"]:
+        _line(f"{corpus['name']} ({corpus['used_by']})", "bold")
+        for key in ("licence", "citation", "how_to_get", "note"):
+            if corpus[key]:
+                _line(f"  {key.replace('_', ' ').capitalize()}: {corpus[key]}")
+        for file in corpus["files"]:
+            state = "here, but not the published file" if file["state"] == "differs" else file["state"]
+            _line(f"  {file['role']}: {file['found'] or file['path']} ({state})")
+            for key in ("url", "member", "sha256"):
+                if file[key]:
+                    _line(f"    {key}: {file[key]}", "dim")
+
+
 def inspect(figures: Document) -> None:
     for name, value in figures.items():
         if not isinstance(value, Mapping):
             _line(f"{name}: {_cell(value)}")
-            continue
-        _line(f"{name}:" if value else f"{name}: none")
-        for key, each in value.items():
-            _line(f"  {key}: {_cell(each)}")
+        elif name != "skipped_at" and (value or name == "skipped"):
+            _line(f"{name}:" if value else f"{name}: none")
+            for key, each in value.items():
+                places = figures["skipped_at"].get(key) if name == "skipped" else None
+                _line(f"  {key}: {_cell(each)}" + (f" (first at {'; '.join(places)})" if places else ""))
 
 
 def score(figures: Document) -> None:

@@ -12,7 +12,9 @@ def _option(panel: str, metavar: str | None, help: str, *names: str, default: st
 
 _CELL, _QA, _TASK, _RUN = "What to run", "Pre-training", "Target task", "How to run"
 
-Source = Annotated[str | None, _option(_CELL, "NAME", "QA source; `harness list` names them.")]
+Source = Annotated[
+    str | None, _option(_CELL, "NAME", "QA source, or several joined by +; `harness list` names them.")
+]
 Encoder = Annotated[str, _option(_CELL, "NAME", "Encoder, such as s-quase, p-quase or bert.")]
 Task = Annotated[str, _option(_CELL, "NAME", "Target task, such as ner or srl.")]
 Backbone = Annotated[
@@ -23,9 +25,13 @@ Sample = Annotated[
 ]
 
 Recipe = Annotated[str | None, _option(_QA, "fast|paper", "Architecture and schedule.", default="fast")]
-QaPairs = Annotated[int | None, _option(_QA, "N", "Draw whole contexts until there are N QA pairs.")]
-SourceTrain = Annotated[Path | None, _option(_QA, "FILE", "Replaces the source's training file.")]
-SourceDev = Annotated[Path | None, _option(_QA, "FILE", "Replaces the source's dev file.")]
+QaPairs = Annotated[int | None, _option(_QA, "N", "Draw whole contexts, up to N QA pairs.", default="all")]
+QaDevPairs = Annotated[int | None, _option(_QA, "N", "Likewise from each source's dev set.", default="all")]
+SourceTrain = Annotated[
+    list[str] | None,
+    _option(_QA, "[SOURCE=]FILE", "Replaces the source's training file; may be repeated, or a datasets id."),
+]
+SourceDev = Annotated[list[str] | None, _option(_QA, "[SOURCE=]FILE", "Likewise the source's dev file.")]
 Epochs = Annotated[int | None, _option(_QA, "N", "Passes over the QA pairs.", default="the recipe's")]
 Output = Annotated[Path | None, _option(_QA, "DIR", "Copy the encoder to this new folder.")]
 
@@ -57,3 +63,9 @@ Json = Annotated[bool, _option(_RUN, None, "Print one JSON document.", "--json")
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 ReaderTask = Annotated[str | None, _option(_CELL, "NAME", "Target task, such as ner or srl.")]
+
+_NAMES = typer.Argument(metavar="NAME...", help="Sources, or corpora of tasks.", show_default=False)
+Names = Annotated[list[str], _NAMES]
+SomeNames = Annotated[list[str] | None, _NAMES]
+All = Annotated[bool, _option(_RUN, None, "Also get other releases and splits.", "--all")]
+FetchDir = Annotated[Path | None, _option(_RUN, "DIR", "Put the files here.", default="HARNESS_HOME/data")]

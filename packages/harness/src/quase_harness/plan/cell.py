@@ -6,6 +6,7 @@ from statistics import fmean
 
 from quase_harness.errors import UsageError, unknown_name
 from quase_harness.plan.encoder import EncoderPlan
+from quase_harness.plan.splits import numbered
 from quase_harness.plan.task_data import TaskData
 from quase_harness.plugins import QAEncoder
 from quase_harness.registry import installed
@@ -141,7 +142,6 @@ class Cell:
     def _result(self, **outcome: object) -> Facts:
         plan = self._encoder
         sections = {"pretrain": plan.settings, "features": self._features, "task": self._settings}
-        source_files = plan.splits.files if plan.source else {}
         document = {
             "format": FORMAT,
             **plan.origin(),
@@ -154,10 +154,7 @@ class Cell:
             "metric": self._task.metric.name,
             **outcome,
             "notes": plan.notes + self._notes,
-            "files": {
-                **{f"source_{split}": file for split, file in source_files.items()},
-                **self._data.files,
-            },
+            "files": {**plan.files, **numbered(self._data.files)},
             "settings": {name: settings.model_dump() for name, settings in sections.items()},
         }
         self._store.build(Step(comparison.result, "Storing the result", document=document))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from quase_harness.answers import AnswerF1
 from quase_harness.checkpoint import Checkpoint
 from quase_harness.errors import UsageError
-from quase_harness.files import DataFolder
-from quase_harness.plan.splits import Splits
+from quase_harness.metric import Counts, add
+from quase_harness.plan.source_data import SourceData
 from quase_harness.plugins import Encoder, QAEncoder
 from quase_harness.registry import installed
 from quase_harness.request import EncoderRequest
@@ -19,20 +20,27 @@ from quase_harness.store import Facts, Step, Store
 SAMPLE_NOTE = (
     "This used --sample: a small synthetic, model-labelled corpus. Its scores say nothing about real text."
 )
+_PARAGRAPH_WORDS = 60
 
 
 class EncoderPlan:
     def __init__(self, request: EncoderRequest, store: Store) -> None:
         self._request, self._store = request, store
         self.plugin = installed().encoders[request.encoder]
-        self.source = installed().sources[request.source] if request.source else None
+        self._data = SourceData(request, store) if request.source else None
         if isinstance(self.plugin, QAEncoder):
-            if not self.source:
-                names = ", ".join(each["name"] for each in installed().sources.listing())
+            if not self._data:
+                names = ", ".join(each.name for each in installed().sources)
                 raise UsageError(
                     f"The encoder '{self.plugin.name}' needs QA data: add --source. Choices: {names}."
                 )
-        elif self.source or request.source_train or request.source_dev or request.qa_pairs:
+        elif (
+            self._data
+            or request.source_train
+            or request.source_dev
+            or request.qa_pairs
+            or request.qa_dev_pairs
+        ):
             raise UsageError(
                 f"The encoder '{self.plugin.name}' uses no QA data: leave out --source and its options."
             )
@@ -44,41 +52,39 @@ class EncoderPlan:
     def backbone(self) -> Checkpoint:
         return Checkpoint.resolve(self._request.backbone_name)
 
-    @cached_property
-    def splits(self) -> Splits:
-        assert self.source
-        request = self._request
-        given = {"train": request.source_train, "dev": request.source_dev}
-        data = DataFolder(request.data_dir)
-        splits = Splits(
-            self.source, self.source.corpus, given, sample=request.sample, data=data, store=self._store
-        )
-        self.notes += splits.notes
-        return splits
+    @property
+    def files(self) -> Facts:
+        return self._data.files if self._data else {}
 
     def select(self, held_out: Sequence[Step] = (), task_train: Step | None = None) -> Step:
         """The QA pairs to train on, given the texts of the task that they must not leak."""
+        assert self._data
         budget = self._request.qa_pairs
-        source = self.splits.tables["train"]
         pairs = Step(
             selection.select_pairs,
             "Choosing QA pairs",
-            source=source,
+            source=self._data.train,
+            budget=budget,
             held_out=held_out,
             task_train=task_train,
-            budget=budget,
         )
         facts = self._store.build(pairs).facts
-        self.notes += [
-            f"Left out {count:,} QA pairs {reason}." for reason, count in facts["left_out"].items()
-        ]
-        if budget and facts["pairs"] < budget:
-            self.notes.append(f"--qa-pairs is {budget:,}, but there are only {facts['pairs']:,}.")
+        if not facts["pairs"] and set(facts["left_out"]) == {selection.UNANSWERABLE}:
+            raise UsageError(f"No training question of '{self._request.source}' has an answer.")
+        self.notes += self._data.notes
+        self.notes += [f"Left out {count:,} QA pairs {why}." for why, count in facts["left_out"].items()]
+        if budget and facts["available"] < budget:
+            self.notes.append(f"--qa-pairs is {budget:,}, but there are only {facts['available']:,}.")
         return pairs
 
     def pretrained(self, pairs: Step) -> Step:
-        label = f"Pre-training {self.plugin.name} on {self._request.source}"
-        return self._encoder(label, self.plugin, self.settings, pairs=pairs, runtime=self.runtime)
+        request, plugin = self._request, self.plugin
+        assert isinstance(plugin, QAEncoder)
+        if self._store.build(pairs).facts["context_words"] > _PARAGRAPH_WORDS and not request.sample:
+            defaults = plugin.settings(request.recipe, False).changed(plugin.for_paragraphs(request.recipe))
+            self.settings = request.section("pretrain", defaults)
+        label = f"Pre-training {plugin.name} on {request.source}"
+        return self._encoder(label, plugin, self.settings, pairs=pairs, runtime=self.runtime)
 
     def untrained(self, plugin: Encoder[Any]) -> Step:
         defaults = plugin.settings(self._request.recipe, self._request.sample)
@@ -93,24 +99,41 @@ class EncoderPlan:
 
     def report(self, encoder: Step) -> Facts:
         """Pre-train if that is still to do, and say how it went."""
-        pairs, dev = encoder.arguments["pairs"], self.splits.tables["dev"]
+        assert self._data
+        training, metric = self._store.build(encoder).facts, AnswerF1()
+        self.notes += training["notes"]
+        counts = {
+            name: self._answer(name, each.tables["dev"], encoder) for name, each in self._data.splits.items()
+        }
+        by_source = {name: metric.details(each) for name, each in counts.items() if each}
+        return {
+            "qa": {**metric.details(add(counts.values())), "by_source": by_source} if by_source else None,
+            "pairs_per_second": training["items"] / training["seconds"] if training["seconds"] else None,
+            "qa_data": self._store.build(encoder.arguments["pairs"]).facts,
+        }
+
+    def _answer(self, source: str, table: Step, encoder: Step) -> Counts:
+        dev = Step(
+            selection.select_pairs, "Choosing dev questions", source=table, budget=self._request.qa_dev_pairs
+        )
+        if not self._store.build(dev).facts["pairs"]:
+            self.notes.append(f"No dev question of {source} has an answer, so it has no QA score.")
+            return {}
         answers = Step(
             pretraining.score_answers,
-            "Answering the source's dev questions",
+            f"Answering the dev questions of {source}",
             plugin=self.plugin,
             encoder=encoder,
-            pairs=pairs,
+            pairs=encoder.arguments["pairs"],
             dev=dev,
             runtime=self.runtime,
         )
-        scored, training = self._store.build(answers).facts, self._store.build(encoder).facts
-        if scored["also_in_train"]:
+        scored = self._store.build(answers).facts
+        if seen := scored["also_in_train"]:
             self.notes.append(
-                f"The QA score leaves out {scored['also_in_train']:,} dev contexts that were trained on."
+                f"The QA score on {source} leaves out {seen:,} dev contexts that were trained on."
             )
-        self.notes += training["notes"]
-        speed = training["items"] / training["seconds"] if training["seconds"] else None
-        return {"qa": scored["qa"], "pairs_per_second": speed, "qa_data": self._store.build(pairs).facts}
+        return add([scored["counts"]])
 
     def origin(self) -> Facts:
         return {

@@ -1,15 +1,16 @@
 """Which files a source or a task is read from, and the table of each split."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from quase_harness.corpus import Corpus
 from quase_harness.errors import UsageError
-from quase_harness.files import DataFolder
+from quase_harness.files import DataFolder, users_file
 from quase_harness.fingerprint import file_digest
 from quase_harness.plugins import QASource, TargetTask
 from quase_harness.steps import reading
 from quase_harness.store import Facts, Step, Store
+from quase_harness.tally import describe_skips
 
 
 class Splits:
@@ -17,54 +18,88 @@ class Splits:
         self,
         reader: QASource | TargetTask,
         corpus: Corpus,
-        given: Mapping[str, Path | None],
+        given: Mapping[str, Sequence[Path]],
         *,
         sample: bool,
         data: DataFolder,
         store: Store,
     ) -> None:
-        """`given` has a key for each split that is needed, with the user's file for it if there is one."""
-        self.tables: dict[str, Step] = {}
-        self.files: dict[str, Facts] = {}
+        """`given` has a key for each split that is needed, with the user's files for it if there are any."""
+        self._reader, self._corpus, self._data, self._store = reader, corpus, data, store
+        self._option = "--source-" if isinstance(reader, QASource) else "--"
+        self.files: dict[str, list[Facts]] = {}
         self.notes: list[str] = []
-        option = "--source-" if isinstance(reader, QASource) else "--"
-        own_corpus = isinstance(reader, TargetTask) and given["train"]
+
         # The user's files go first, so that a mistake in one does not wait for a download.
-        for split in sorted(given, key=lambda split: not given[split]):
-            path = given[split]
-            if not (path or own_corpus):
-                if sample:
-                    path = reader.sample.get(split)
-                elif split in corpus.files:
-                    path = data.locate(corpus.files[split], corpus, option + split)
-            if path:
-                self._read(reader, split, data.with_companions(path, corpus), store)
-        if "train" not in self.tables:
-            lacks = "sample" if sample else "corpus of its own"
-            raise UsageError(f"'{reader.name}' has no {lacks}: give a file with {option}train.")
-        if missing := [split for split in given if split not in self.tables]:
-            self._cut(reader, missing, store)
-
-    def _read(self, reader: QASource | TargetTask, split: str, paths: list[Path], store: Store) -> None:
-        self.tables[split] = Step(reading.read, f"Reading {paths[0].name}", reader=reader, paths=paths)
-        facts = store.build(self.tables[split]).facts
-        first, *companions = ({"path": str(path.resolve()), "sha256": file_digest(path)} for path in paths)
-        self.files[split] = {
-            **first,
-            "companions": companions,
-            "skipped": facts["skipped"],
-            "changed": facts["changed"],
+        read = {
+            split: [self._read(split, users_file(path, split), path) for path in paths]
+            for split, paths in given.items()
         }
-        self.notes += [
-            f"{paths[0].name}: skipped {count:,}: {reason}." for reason, count in facts["skipped"].items()
-        ]
+        if not (isinstance(reader, TargetTask) and given["train"]):  # which makes it the user's corpus
+            for split in (split for split in given if not given[split]):
+                read[split] = self._read_own(split, read["train"], sample)
+        if not read["train"]:
+            lacks = "sample" if sample else "corpus of its own"
+            raise UsageError(f"'{reader.name}' has no {lacks}: give a file with {self._option}train.")
 
-    def _cut(self, reader: QASource | TargetTask, missing: list[str], store: Store) -> None:
-        whole = self.tables["train"]
+        parts = {split: self._parts(split, read) for split in given}
+        self.tables = {split: union(each, f"{split} files") for split, each in parts.items() if each}
+        if missing := [split for split in given if split not in self.tables]:
+            self._cut(missing)
+
+    def _read_own(self, split: str, train: Sequence[Step], sample: bool) -> list[Step]:
+        if sample:
+            paths = [self._reader.sample[split]] if split in self._reader.sample else []
+        else:
+            files = self._corpus.files_of(split)
+            paths = [self._data.locate(file, self._corpus, self._option + split) for file in files]
+            if split == "train" and self._corpus.note:
+                self.notes.append(self._corpus.note)
+        # A dev file that stands in for the training file cannot be the dev file too.
+        taken = {file["sha256"] for file in self.files["train"]} if train else set()
+        return [self._read(split, path, path) for path in paths if file_digest(path) not in taken]
+
+    def _read(self, split: str, path: Path, named: Path) -> Step:
+        paths = self._data.with_companions(path, self._reader, self._corpus)
+        table = Step(reading.read, f"Reading {named.name}", reader=self._reader, paths=paths)
+        facts = self._store.build(table).facts
+        first, *companions = ({"path": str(each.resolve()), "sha256": file_digest(each)} for each in paths)
+        dataset = {} if named.expanduser() == path else {"dataset": str(named)}
+        remarks = {kind: facts[kind] for kind in ("skipped", "changed")}
+        self.files.setdefault(split, []).append({**first, **dataset, "companions": companions, **remarks})
+        self.notes += [f"{named.name}: {line}." for line in describe_skips(facts)]
+        return table
+
+    def _parts(self, split: str, read: Mapping[str, Sequence[Step]]) -> list[Step]:
+        """A file that holds several splits gives only this one, also where it was named for training."""
+        parts = []
+        for table in read[split] or read["train"]:
+            marks = self._store.build(table).facts["splits"]
+            if split in marks and len(marks) > 1:
+                parts.append(Step(reading.marked, f"Taking the {split} split", table=table, split=split))
+            elif read[split]:
+                parts.append(table)
+        return parts
+
+    def _cut(self, missing: list[str]) -> None:
+        whole, name = self.tables["train"], self._reader.name
         for split in ("train", *missing):
-            label = f"Cutting the {split} split of {reader.name}"
+            label = f"Cutting the {split} split of {name}"
             self.tables[split] = Step(reading.cut, label, table=whole, held_out=missing, split=split)
-        unit = "document" if store.build(self.tables["train"]).facts["by_document"] else "item"
+        unit = "document" if self._store.build(self.tables["train"]).facts["by_document"] else "text"
         self.notes.append(
-            f"{reader.name}: the {' and '.join(missing)} data was cut from the training file, by {unit}."
+            f"{name}: the {' and '.join(missing)} data was cut from the training file, by {unit}."
         )
+
+
+def union(tables: Sequence[Step], what: str) -> Step:
+    return Step(reading.union, f"Joining the {what}", parts=tables) if len(tables) > 1 else tables[0]
+
+
+def numbered(files: Mapping[str, Sequence[Facts]], prefix: str = "") -> Facts:
+    """For a result: `train`, then `train_2` and so on where a split has several files."""
+    return {
+        f"{prefix}{split}" + f"_{number}" * (number > 1): file
+        for split, each in files.items()
+        for number, file in enumerate(each, 1)
+    }

@@ -20,7 +20,8 @@ class TaskData(Splits):
         self.name = "custom" if request.train else "sample" if request.sample else name
 
         corpus, data = task.corpora.get(name, Corpus()), DataFolder(request.data_dir)
-        given = {"train": request.train, "dev": request.dev, "test": request.test}
+        paths = {"train": request.train, "dev": request.dev, "test": request.test}
+        given = {split: [path] if path else [] for split, path in paths.items()}
         super().__init__(task, corpus, given, sample=request.sample, data=data, store=store)
         built = {split: store.build(table) for split, table in self.tables.items()}
         for split in ("train", "dev"):

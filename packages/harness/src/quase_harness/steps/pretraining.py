@@ -38,17 +38,13 @@ def score_answers(
     folder: Path, plugin: Encoder[Any], encoder: Artifact, pairs: Artifact, dev: Artifact, runtime: Runtime
 ) -> Facts:
     """Dev contexts that were also trained on are left out. `plugin` ties the step to the encoder's code."""
-    trained_on = {squeezed(context.text) for context in tables.contexts(pairs.folder)}
+    trained_on = {hash(squeezed(context.text)) for context in tables.contexts(pairs.folder)}
     everything = list(tables.contexts(dev.folder))
-    contexts = [context for context in everything if squeezed(context.text) not in trained_on]
+    contexts = [context for context in everything if hash(squeezed(context.text)) not in trained_on]
     gold = [
         [context.text[start:end] for start, end in question.answers]
         for context in contexts
         for question in context.questions
     ]
-    metric = AnswerF1()
     predicted = TrainedEncoder.load(encoder.folder, runtime).answer_all(contexts) if gold else []
-    return {
-        "qa": metric.details(metric.total(gold, predicted)) if gold else None,
-        "also_in_train": len(everything) - len(contexts),
-    }
+    return {"counts": AnswerF1().total(gold, predicted), "also_in_train": len(everything) - len(contexts)}

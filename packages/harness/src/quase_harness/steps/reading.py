@@ -1,8 +1,11 @@
 """Files -> tables."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from quase_harness import tables
 from quase_harness.errors import UsageError
@@ -20,13 +23,29 @@ def read(folder: Path, reader: QASource | TargetTask, paths: Sequence[Path]) -> 
     return tally.facts
 
 
+def union(folder: Path, parts: Sequence[Artifact]) -> Facts:
+    """All their rows, shuffled."""
+    folders = [part.folder for part in parts]
+    order = np.random.default_rng(0).permutation(len(tables.open_table(*folders))).tolist()
+    return {"items": tables.write(folder, tables.rows(*folders, chosen=order))}
+
+
+def marked(folder: Path, table: Artifact, split: str) -> Facts:
+    """The rows that their file assigns to one split."""
+    return {
+        "items": tables.write(folder, (row for row in tables.rows(table.folder) if row["split"] == split))
+    }
+
+
 def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> Facts:
-    """One split of a training table from which each `held_out` split takes a tenth, by document."""
-    rows = list(tables.rows(table.folder))
-    groups = [row["document"] for row in rows]
+    """One split of a training table from which each `held_out` split takes a tenth, by document.
+
+    In a table that is all one document, each distinct text counts as one.
+    """
+    groups = [row["document"] for row in tables.rows(table.folder)]
     by_document = len(set(groups)) > len(held_out)
     if not by_document:
-        groups = [row["texts"] for row in rows]
+        groups = [data_digest(json.loads(row["texts"])) for row in tables.rows(table.folder)]
     sizes = Counter(groups)
     if len(sizes) <= len(held_out):
         names = " and ".join(held_out)
@@ -37,13 +56,12 @@ def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> F
     splits = dict.fromkeys(sorted(sizes, key=data_digest), "train")  # shuffled, the same way everywhere
     for name in held_out:
         free = [group for group, taken in splits.items() if taken == "train"]
-        room = max(_HELD_OUT_SHARE * len(rows), min(sizes[group] for group in free))
+        room = max(_HELD_OUT_SHARE * len(groups), min(sizes[group] for group in free))
         for group in free:
             if sizes[group] <= room:
                 splits[group], room = name, room - sizes[group]
-    kept = [row for row, group in zip(rows, groups, strict=True) if splits[group] == split]
-    tables.write(folder, kept)
-    return {"items": len(kept), "by_document": by_document}
+    kept = [row for row, group in enumerate(groups) if splits[group] == split]
+    return {"items": tables.write(folder, tables.rows(table.folder, chosen=kept)), "by_document": by_document}
 
 
 def texts(folder: Path, table: Artifact) -> None:

@@ -1,25 +1,28 @@
 """A source's table -> the QA pairs that pre-training may see."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from quase_harness import tables
-from quase_harness.data import Context, joined
+from quase_harness.data import Context, Question, joined
 from quase_harness.leaks import HeldOutText, squeezed
 from quase_harness.store import Artifact, Facts
+
+UNANSWERABLE = "that are unanswerable"
 
 
 def select_pairs(
     folder: Path,
     source: Artifact,
-    held_out: Sequence[Artifact],
-    task_train: Artifact | None,
     budget: int | None,
+    held_out: Sequence[Artifact] = (),
+    task_train: Artifact | None = None,
 ) -> Facts:
-    """Leave out the pairs that would leak, then draw whole contexts until there are `budget` pairs."""
+    """Leave out the pairs that are unanswerable or would leak, then draw whole contexts to the budget."""
     held = HeldOutText(
         joined(text) for table in held_out for texts in tables.inputs(table.folder) for text in texts
     )
@@ -28,28 +31,52 @@ def select_pairs(
         for texts in (tables.inputs(task_train.folder) if task_train else ())
         if len(texts) == 2
     }
-    left_out = {"on the task's dev or test text": 0, "among the task's own labels": 0}
 
-    def allowed() -> Iterator[Context]:
-        for context in tables.contexts(source.folder):
-            if context.text in held:
-                left_out["on the task's dev or test text"] += len(context.questions)
-                continue
-            text = squeezed(context.text)
-            questions = [each for each in context.questions if {text, squeezed(each.text)} not in task_pairs]
-            left_out["among the task's own labels"] += len(context.questions) - len(questions)
-            if questions:
-                yield replace(context, questions=questions)
+    def objections(context: Context) -> list[str | None]:
+        """One for each question."""
+        text = squeezed(context.text) if task_pairs else ""
 
-    contexts = list(allowed())
-    if budget is not None:
-        order = np.random.default_rng(0).permutation(len(contexts))
-        enough = np.searchsorted(np.cumsum([len(contexts[index].questions) for index in order]), budget) + 1
-        contexts = [contexts[index] for index in sorted(order[:enough])]
-    if contexts:
-        tables.write(folder, map(tables.to_row, contexts))
+        def objection(question: Question) -> str | None:
+            if task_pairs and {text, squeezed(question.text)} in task_pairs:
+                return "among the task's own labels"
+            return None if question.answers else UNANSWERABLE
+
+        return [objection(question) for question in context.questions]
+
+    left_out: Counter[str] = Counter()
+    sizes, words = [], 0
+    for context in tables.contexts(source.folder):
+        reasons = objections(context)
+        if held_out and context.text in held:
+            reasons = ["on the task's dev or test text" for _ in reasons]
+        left_out.update(filter(None, reasons))
+        sizes.append(reasons.count(None))
+        words += sizes[-1] * len(context.text.split())
+
+    def allowed(context: Context) -> Context:
+        judged = zip(context.questions, objections(context), strict=True)
+        return replace(context, questions=[question for question, objection in judged if not objection])
+
+    chosen = _draw(sizes, budget)
     return {
-        "contexts": len(contexts),
-        "pairs": sum(len(context.questions) for context in contexts),
-        "left_out": {reason: count for reason, count in left_out.items() if count},
+        "contexts": tables.write(
+            folder, map(tables.to_row, map(allowed, tables.contexts(source.folder, chosen)))
+        ),
+        "pairs": sum(sizes[row] for row in chosen),
+        "available": sum(sizes),
+        "context_words": words / max(sum(sizes), 1),
+        "left_out": dict(left_out),
     }
+
+
+def _draw(sizes: Sequence[int], budget: int | None) -> list[int]:
+    """Random rows that fill the budget without passing it; the smallest row if none fits."""
+    rows = [row for row, size in enumerate(sizes) if size]
+    if budget is None or not rows:
+        return rows
+    chosen = []
+    for row in np.random.default_rng(0).permutation(rows).tolist():
+        if sizes[row] <= budget:
+            chosen.append(row)
+            budget -= sizes[row]
+    return sorted(chosen) or [min(rows, key=sizes.__getitem__)]

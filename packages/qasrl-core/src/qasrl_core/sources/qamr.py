@@ -1,19 +1,20 @@
 """QAMR (Michael et al. 2018): free-form questions about single sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from qasrl_core.contexts import Read
+from qasrl_core.layouts.qasrl import document_of
+from qasrl_core.sources.base import RecordSource, sample_files
 from qasrl_core.treebank import unescape
-from quase_harness import hookimpl
 from quase_harness.corpus import Corpus, DataFile
-from quase_harness.data import Changed, Context, Question, Skipped, joined, word_spans
+from quase_harness.data import Changed, Context, Counted, Question, Skipped, joined, word_spans
 from quase_harness.errors import FileError
 from quase_harness.lines import read_rows
-from quase_harness.plugins import QASource
+from quase_harness.records import is_structured, read_each
 
 _ADDRESS = "https://raw.githubusercontent.com/uwnlp/qamr/956b0eb2d5857f4aafa1af257ba06fa6cb683b99/data/"
-_SAMPLE = Path(__file__).parents[1] / "sample" / "qamr"
 _COLUMNS = 9
 
 
@@ -21,7 +22,7 @@ def _file(name: str, sha256: str) -> DataFile:
     return DataFile(f"qamr/{name}", _ADDRESS + name, sha256)
 
 
-class QAMR(QASource):
+class QAMR(RecordSource):
     name = "qamr"
     description = "Free-form questions about Wikipedia and Wikinews sentences"
     corpus = Corpus(
@@ -40,43 +41,43 @@ class QAMR(QASource):
         citation="Michael, Stanovsky, He, Dagan and Zettlemoyer. Crowdsourcing Question-Answer Meaning "
         "Representations. NAACL 2018.",
     )
-    sample = {split: _SAMPLE / f"{split}.tsv" for split in ("train", "dev")}
+    sample = sample_files(name, train="train.tsv", dev="dev.tsv")
 
-    def read(self, path: Path, /, *companions: Path) -> Iterator[Context | Skipped | Changed]:
-        sentences = _read_sentences(companions[0])
-        questions: dict[str, list[Question]] = {}
-        for line, cells in read_rows(path):
+    def companions(self, path: Path, corpus: Corpus) -> Sequence[DataFile]:
+        return () if is_structured(path) else corpus.companions
+
+    def read(self, path: Path, /, *companions: Path) -> Read:
+        if is_structured(path):
+            return super().read(path)
+        sentences = {
+            key: (joined(words), word_spans(words)) for key, words in _read_sentences(companions[0]).items()
+        }
+
+        def convert(cells: list[str]) -> Read:
             if len(cells) < _COLUMNS or any(cells[_COLUMNS:]):
-                raise FileError(path, line, f"expected {_COLUMNS} tab-separated columns, found {len(cells)}")
-            key, question, writer, verdicts = cells[0], cells[5], cells[6], cells[7:_COLUMNS]
-            if key not in sentences:
-                raise FileError(path, line, f"the sentence {key!r} is not in {companions[0]}")
-            if not question:
-                raise FileError(path, line, "the question is empty")
-            validators = [verdict.rpartition(":")[2] for verdict in verdicts]
-            if "Invalid" in validators:
-                yield Skipped("a validator judged the question invalid")
-                continue
+                raise ValueError(f"expected {_COLUMNS} tab-separated columns, found {len(cells)}")
+            if cells[0] not in sentences:
+                raise ValueError(f"the sentence {cells[0]!r} is not in {companions[0]}")
+            return _question(cells, *sentences[cells[0]])
 
-            words = word_spans(sentences[key])
-            try:
-                answers = [
-                    _runs(each, len(words))
-                    for each in (writer, *validators)
-                    if not each.startswith("Redundant")
-                ]
-            except ValueError as error:
-                raise FileError(path, line, str(error)) from None
-            yield from (
-                Changed("an answer with gaps was cut to its longest run") for runs in answers if runs[1:]
-            )
-            # Whole answers go first, so that training takes a cut one only if there is no other.
-            longest = [max(runs, key=len) for runs in sorted(answers, key=lambda runs: len(runs) > 1)]
-            spans = [(words[run[0]][0], words[run[-1]][1]) for run in longest]
-            questions.setdefault(key, []).append(Question(question, list(dict.fromkeys(spans))))
+        return read_each(path, read_rows(path), convert)
 
-        for key, asked in questions.items():  # an id ends with its paragraph and sentence
-            yield Context(joined(sentences[key]), asked, document=key.rsplit(":", 2)[0])
+
+def _question(cells: Sequence[str], text: str, words: Sequence[tuple[int, int]]) -> Read:
+    key, question, writer, verdicts = cells[0], cells[5], cells[6], cells[7:_COLUMNS]
+    if not question:
+        raise ValueError("the question is empty")
+    validators = [verdict.rpartition(":")[2] for verdict in verdicts]
+    if "Invalid" in validators:
+        yield Skipped("a validator judged the question invalid")
+        return
+    answers = [_runs(each, len(words)) for each in (writer, *validators) if not each.startswith("Redundant")]
+    yield Counted("answers", len(answers))
+    yield from (Changed("an answer with gaps was cut to its longest run") for runs in answers if runs[1:])
+    # Whole answers go first, so that training takes a cut one only if there is no other.
+    longest = [max(runs, key=len) for runs in sorted(answers, key=lambda runs: len(runs) > 1)]
+    spans = [(words[run[0]][0], words[run[-1]][1]) for run in longest]
+    yield Context(text, [Question(question, list(dict.fromkeys(spans)))], document_of(key), key)
 
 
 def _read_sentences(path: Path) -> dict[str, list[str]]:
@@ -99,8 +100,3 @@ def _runs(answer: str, length: int) -> Sequence[Sequence[int]]:
     if words[-1] >= length:
         raise ValueError(f"the answer names word {words[-1]}, but the sentence has words 0 to {length - 1}")
     return [[word for _, word in run] for _, run in groupby(enumerate(words), lambda each: each[1] - each[0])]
-
-
-@hookimpl
-def register_sources() -> list[QASource]:
-    return [QAMR()]

@@ -1,0 +1,1 @@
+"""Layouts of records that several sources share."""
