@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 import tiny
 from quase_encoders.alignment import Aligner
 from quase_encoders.windows import lay_out, window_starts
+from quase_harness.nn.answer_span import covering
 
 TOKENIZERS = {"word pieces": tiny.word_pieces(), "byte pairs": tiny.byte_pairs()}
 ALIGNERS = {name: Aligner(tokenizer) for name, tokenizer in TOKENIZERS.items()}
@@ -42,7 +45,7 @@ def test_special_pieces_in_a_text_are_text():
 def test_offsets_that_start_late_lose_no_letter():
     text = "She lives in Bergen"
     pieces = ALIGNERS["word pieces"]._align(text, [5, 6, 7, 8], [(2, 4), (6, 10), (12, 13), (15, 20)])
-    first, last = pieces.covering(13, 19)
+    first, last = covering(pieces.offsets, 13, 19)
     assert text[pieces.offsets[first, 0] : pieces.offsets[last, 1]] == "Bergen"
 
 
@@ -92,5 +95,25 @@ def test_a_piece_of_a_long_document_is_read_with_context_on_both_sides(build):
     model = build()[0]
     words = [word for word in " ".join(tiny.SENTENCES).lower().split() if word.isalpha()][:1020]
     with torch.no_grad():
-        whole, window = (model([[text]]).words().values for text in (words, words[255:765]))
-    torch.testing.assert_close(whole[500:520], window[245:265], atol=1e-4, rtol=0)
+        whole, window = (model([[text]]).words().values for text in (words, words[382:892]))
+    torch.testing.assert_close(whole[500:520], window[118:138], atol=1e-4, rtol=0)
+
+
+def test_two_tokenizers_are_aligned_word_by_word(build):
+    inputs = [(["Norbyish", "\u200b", "didn't", "北京"],), ("  Who left?", "The old pilot left")]
+    pieces, pairs = (build(family=family)[0](inputs) for family in ("bert", "roberta"))
+    for own, other in ((pieces, pairs), (pairs, pieces)):
+        aligned = replace(other, vectors=own.aligned_to(other))
+        assert all(aligned.words(segment).values.equal(own.words(segment).values) for segment in (0, 1))
+        assert aligned.vectors[0].equal(own.vectors[0])
+
+
+def test_tuning_on_a_long_document_gives_the_gradient_of_one_pass(build, monkeypatch):
+    def gradient():
+        model = build()[0]
+        model([("the old ferry " * 600,)]).vectors[:, 0].mean().backward()
+        return model.backbone.model.encoder.layer[0].output.dense.weight.grad
+
+    whole = gradient()
+    monkeypatch.setattr("quase_encoders.backbone._PIECES_PER_PASS", 600)
+    torch.testing.assert_close(gradient(), whole)

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 import tiny
-from quase_encoders.attention_flow import AttentionFlow
 from quase_encoders.pairs import ask_all, shuffled_batches
+from quase_encoders.s_quase import QuestionFlow
 from quase_harness.data import Context, Question
 from quase_harness.nn.ragged import Ragged
 from quase_harness.runtime import Runtime
@@ -122,7 +122,7 @@ def test_the_backbone_is_frozen_after_its_epochs(build):
 
 def test_attention_flow_follows_the_formula():
     torch.manual_seed(0)
-    flow, q, s = AttentionFlow(4, 0), torch.randn(3, 4), 10 * torch.randn(5, 4)
+    flow, q, s = QuestionFlow(4, 0), torch.randn(3, 4), 10 * torch.randn(5, 4)
     a = torch.tensor([[(flow.u @ i + flow.v @ j + flow.w @ (i * j)).item() for j in s] for i in q])
     c, g = a.softmax(1) @ s, a.max(1).values.softmax(0) @ q
     found = flow(Ragged(q, np.array([3])), Ragged(s, np.array([5]))).values

@@ -107,7 +107,7 @@ def test_every_corpus_has_its_terms_and_an_address_or_directions():
     for corpus in quase_harness.list_data()["corpora"]:
         assert corpus["licence"]
         assert corpus["citation"]
-        assert corpus["how_to_get"] or all(file["url"] for file in corpus["files"])
+        assert corpus["how_to_get"] or all(file["url"] or file["make"] for file in corpus["files"])
 
 
 def test_a_run_with_no_data_option_downloads_source_and_task(address, run, write, monkeypatch):

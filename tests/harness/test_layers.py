@@ -2,6 +2,7 @@ import math
 from itertools import pairwise, product
 
 import numpy as np
+import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,8 +12,8 @@ from quase_harness.encoding import Encoding
 from quase_harness.nn.answer_span import AnswerSpanHead
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.ragged import Ragged
-from quase_harness.nn.recurrent import BiLSTM
-from quase_harness.nn.tagging import viterbi
+from quase_harness.nn.recurrent import BiLSTM, HighwayLSTM, StackedBiLSTM
+from quase_harness.nn.tagging import CRFTagger, viterbi
 
 lengths = st.lists(st.integers(1, 4), min_size=1, max_size=4)
 seeds = st.integers(0, 1000)
@@ -83,3 +84,37 @@ def test_words_of_adjacent_inputs_stay_apart():
     assert encoding.words().lengths.tolist() == [1, 1, 2]
     assert encoding.words(1).values.tolist() == [[4]]
     assert encoding.offsets[3].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_crf_matches_brute_force(seed):
+    torch.manual_seed(seed)
+    crf, lengths = CRFTagger(1, ["A", "B"]), np.array([4, 1, 3])
+    torch.nn.init.normal_(crf.transitions, std=2)
+    scores = Ragged(torch.randn(8, 5), lengths)
+    losses, best = [], []
+    for emitted in scores.values.split(lengths.tolist()):
+        paths = [
+            path
+            for path in product(range(5), repeat=len(emitted))
+            if all(b in (0, 1, 3) or a in (b, b - 1) for a, b in pairwise((0, *path)))
+        ]
+        totals = torch.stack(
+            [
+                emitted[range(len(path)), path].sum() + sum(crf.transitions[move] for move in pairwise(path))
+                for path in paths
+            ]
+        )
+        losses.append(totals.logsumexp(0) - totals.max())
+        best.append(list(paths[totals.argmax()]))
+    decoded = crf.decode(scores)
+    assert crf._tags(scores, decoded).tolist() == [tag for path in best for tag in path]
+    torch.testing.assert_close(crf.loss(scores, decoded), sum(losses) / 8)
+
+
+def test_sequences_of_very_different_lengths_do_not_affect_each_other():
+    torch.manual_seed(0)
+    words = Ragged(torch.randn(106, 4), np.array([2, 100, 1, 3]))
+    for layer in (StackedBiLSTM(4, 3, 2, 0), HighwayLSTM(4, 3, 0)):
+        alone = torch.cat([layer(words.take([number])).values for number in range(4)])
+        torch.testing.assert_close(layer(words).values, alone)

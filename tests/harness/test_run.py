@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 import quase_harness
 from quase_harness import Example, RunError, UsageError, tables
@@ -59,6 +60,9 @@ def test_an_encoder_without_qa_data_has_no_baseline(run):
         {"task": "te", "encoder": "p-quase"},
         {"task": "te", "encoder": "p-quase", "combine": "concat"},
         {"task": "te", "tune": "frozen"},
+        {"task": "sdp", "model": "strong"},
+        {"task": "coref", "tune": "finetune"},
+        {"task": "mrc", "encoder": "p-quase"},
     ],
     ids=str,
 )
@@ -68,7 +72,7 @@ def test_the_model_folder_repeats_its_predictions_without_the_store(run, home, t
     folder = shutil.copytree(result["model"], tmp_path / "taken")
     shutil.rmtree(home)
     found = quase_harness.load(folder, device="cpu", precision="fp32").predict(
-        list(task.read(task.sample["test"]))
+        [each for each in task.read(task.sample["test"]) if isinstance(each, Example)]
     )
     assert json.loads(json.dumps([entry for each in found for entry in task.entries(each)])) == expected
 
@@ -106,6 +110,25 @@ def test_the_arms_share_subset_batches_width_and_first_weights_and_seeds_do_not(
     assert subsets[0] != subsets[1]
     assert len(subsets[0]) == result["sizes"]["train"]
     assert quase_harness.load(result["model"]).design.shapes == [[32], [32]]
+
+
+def test_s_quase_stands_beside_a_base_with_another_tokenizer(run, backbone):
+    result = run(base=backbone("roberta"), set={"task.epochs": 15})
+    assert (result["combine"], result["base"]) == ("concat", str(backbone("roberta")))
+    assert min(result["score"]["mean"], result["baseline"]["mean"]) > 20
+    kinds = [
+        json.loads(Path(result["model"], f"encoder-{n}/config.json").read_text())["model_type"]
+        for n in (0, 1)
+    ]
+    assert kinds == ["roberta", "bert"]
+
+
+def test_a_large_split_is_encoded_only_where_it_is_used(run, home):
+    options = {"encoder": "bert", "train_size": 20, "test_size": 20, "seeds": 2}
+    part = run(**options, set={"features.whole_split_words": 0})
+    rows = [len(load_file(path)["rows"]) for path in home.glob("steps/features/*/*.safetensors")]
+    assert sorted(rows)[0] == 20 < sorted(rows)[1] <= 40
+    assert predictions(part) == predictions(run(**options))
 
 
 def test_live_features_give_what_stored_ones_give(run, home):
@@ -244,6 +267,6 @@ def test_a_model_says_what_it_takes(run):
     model = quase_harness.load(run(encoder="bert", task="srl")["model"])
     assert (1, 2, "V") in model.predict([Example([["Mia", "left"]], given=[1])])[0][0]
     with pytest.raises(UsageError, match="positions of its predicates"):
-        model.predict([Example([["Mia", "left"]])])
+        model.predict([Example([["Mia", "left"]], given=[2])])
     with pytest.raises(UsageError, match="list of Example"):
         model.predict(["Mia left"])

@@ -7,7 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from quase_harness.api import fetch_data, inspect, list_data, list_plugins, load, pretrain, run, score
+    from quase_harness.api import (
+        fetch_data,
+        inspect,
+        list_data,
+        list_plugins,
+        load,
+        load_metric,
+        predict,
+        pretrain,
+        run,
+        score,
+    )
     from quase_harness.data import Context, Example, Question
     from quase_harness.errors import HarnessError, RunError, UsageError
     from quase_harness.hooks import hookimpl
@@ -25,6 +36,8 @@ __all__ = [
     "list_data",
     "list_plugins",
     "load",
+    "load_metric",
+    "predict",
     "pretrain",
     "run",
     "score",

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from quase_harness import catalogue, files, saved
-from quase_harness.corpus import Corpus
-from quase_harness.errors import FileError, RunError, UsageError
-from quase_harness.lines import read_lines
+from quase_harness.errors import FileError, RunError, UsageError, unknown_name
+from quase_harness.lines import read_lines, suffix_of, write_whole
 from quase_harness.metric import add
-from quase_harness.plugins import QASource
+from quase_harness.plugins import QASource, TargetTask
 from quase_harness.registry import installed
 from quase_harness.request import EncoderRequest, RunRequest
 from quase_harness.store import FORMAT, Store, copy_files
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
     from quase_harness.trained_model import TrainedModel
 
 Document = dict[str, Any]
+
+_FORMATS = ("usual", "jsonl")
 
 
 def run(*, encoder: str, task: str, **options: Any) -> Document:
@@ -82,16 +83,69 @@ def load(
     return kind.load(folder, Runtime.choose(device, precision))
 
 
+def predict(
+    model: str | Path,
+    file: str | Path | None = None,
+    *,
+    text: str | None = None,
+    question: str | None = None,
+    format: str | None = None,
+    output: str | Path | None = None,
+    device: str = "auto",
+    precision: str = "auto",
+) -> Document:
+    """Run a task model, or ask an encoder, on a file or on `text`.
+
+    Returns `predictions`; with `format` (`usual` or `jsonl`) their `text`; with `output` only their number.
+    """
+    if (file is None) == (text is None):
+        raise UsageError("Give either a file or --text.")
+    if format not in (None, *_FORMATS):
+        raise unknown_name("format", str(format), _FORMATS)
+    target = Path(output).expanduser() if output else None
+    if target and target.exists():
+        raise UsageError(f"{target} exists. Give --output a new file.")
+    from quase_harness.predicting import predictions
+
+    with _explaining_memory():
+        loaded = load(model, device=device, precision=precision)
+        made = predictions(loaded, Path(file) if file else None, text, question)
+        if target:
+            format = format or ("jsonl" if suffix_of(target) in (".jsonl", ".json") else "usual")
+            return {"output": str(target), "items": write_whole(target, (each.text(format) for each in made))}
+        if format:
+            return {"text": "".join(each.text(format) for each in made)}
+        return {"predictions": [each.record for each in made]}
+
+
+def load_metric(task: str) -> Any:
+    """A task's metric as a Hugging Face `evaluate` module. It needs no network."""
+    import evaluate
+
+    return evaluate.load(str(Path(__file__).with_name("task_metric.py")), installed().tasks[task].name)
+
+
 def inspect(
-    file: str | Path, *, source: str | None = None, task: str | None = None, data_dir: Path | None = None
+    file: str | Path,
+    *,
+    source: str | None = None,
+    task: str | None = None,
+    corpus: str | None = None,
+    data_dir: Path | None = None,
 ) -> Document:
     """Count what the reader of a source or a task makes of a file."""
     if bool(source) == bool(task):
         raise UsageError("Give either --source or --task.")
-    reader = installed().sources[source] if source else installed().tasks[task or ""]
-    corpus = reader.corpus if isinstance(reader, QASource) else next(iter(reader.corpora.values()), Corpus())
+    reader: QASource | TargetTask
+    if source:
+        reader = installed().sources[source]
+        origin = reader.corpus
+    else:
+        name, origin = installed().tasks[task or ""].choose_corpus(corpus)
+        reader = installed().tasks[task or ""].for_corpus(name)
     tally = Tally(
-        reader, files.DataFolder(data_dir).with_companions(files.users_file(Path(file)), reader, corpus)
+        reader,
+        files.DataFolder(data_dir).with_companions(files.users_file(Path(file), reader), reader, origin),
     )
     deque(tally, maxlen=0)
     return tally.facts
@@ -118,8 +172,7 @@ def score(file: str | Path, *, task: str) -> Document:
             counts.append(metric.count(*entry))
         except (ValueError, TypeError) as error:
             raise FileError(path, None, f"entry {index} (counted from 0): {error}") from None
-    total = add(counts)
-    return {"task": task, "metric": metric.name, "score": metric.score(total), **metric.details(total)}
+    return {"task": task, **metric.report(add(counts))}
 
 
 def list_plugins() -> Document:

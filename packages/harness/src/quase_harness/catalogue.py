@@ -1,7 +1,7 @@
 """The corpora that plugins declare: where their files are, and getting those that are not here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from quase_harness.corpus import Corpus, DataFile
@@ -26,7 +26,10 @@ class Entry:
 
     def describe(self, folder: DataFolder) -> dict[str, Any]:
         about = {name: getattr(self.corpus, name) for name in ("licence", "citation", "how_to_get", "note")}
-        files = [{"role": role, **asdict(file), **_state(file, folder)} for role, file in self.files()]
+        files = [
+            {"role": role, **vars(file), "make": bool(file.make), **_state(file, folder)}
+            for role, file in self.files()
+        ]
         return {"name": self.name, "used_by": self.used_by, **about, "files": files}
 
     def fetch(self, folder: DataFolder, *, everything: bool) -> None:
@@ -41,7 +44,9 @@ def entries(names: Sequence[str] = ()) -> list[Entry]:
     """Those of the named sources and task corpora, or all that have files."""
     registry = installed()
     found = [Entry(source.name, "source", source.corpus) for source in registry.sources]
-    found += [Entry(name, task.name, each) for task in registry.tasks for name, each in task.corpora.items()]
+    sources = {entry.name for entry in found}  # which a task may offer as its corpora too
+    for task in registry.tasks:
+        found += [Entry(name, task.name, each) for name, each in task.corpora.items() if name not in sources]
     for name in names:
         if name not in (known := {entry.name for entry in found}):
             raise unknown_name("source or corpus", name, known)

@@ -1,7 +1,8 @@
 """Where a corpus's files come from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,8 @@ class DataFile:
     """Of what `url` serves."""
     member: str | None = None
     """If `url` is a zip or tar archive: the file or folder to take from it."""
+    make: Callable[[Callable[["DataFile"], Path]], Iterable[str]] | None = None
+    """In place of `url`: gives the file's text in parts. Its argument finds or downloads other files."""
 
 
 @dataclass(frozen=True)

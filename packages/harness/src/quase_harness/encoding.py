@@ -61,8 +61,30 @@ class Encoding:
         first[starts_of(self.lengths)[self.lengths > 0]] = True
         return self._where(first & (self.segment == segment))
 
+    def aligned_to(self, other: "Encoding") -> Tensor:
+        """A vector for each piece of `other`, which may cut the same inputs differently.
+
+        It is that of the piece in which the other begins. A special piece gets the input's first or last.
+        """
+        if np.array_equal(self.places, other.places):
+            return self.vectors
+        of_text = np.flatnonzero(self.segment != SPECIAL)
+        own, wanted = self._keys()[of_text], other._keys()
+        owners = other.pieces().owners
+        first = starts_of(self.lengths)[owners]
+        at_start = np.arange(len(owners)) == starts_of(other.lengths)[owners]
+        index = np.where(at_start, first, first + self.lengths[owners] - 1)
+        wanted = wanted[other.segment != SPECIAL]
+        found = np.minimum(np.searchsorted(own, wanted), np.searchsorted(own, wanted, side="right") - 1)
+        index[other.segment != SPECIAL] = of_text[found]
+        return rows_of(self.vectors, index)
+
+    def _keys(self) -> Ints:
+        """They rise with input, segment and first character."""
+        return ((self.pieces().owners * 2 + self.segment) << 32) + self.offsets[:, 0]
+
     def _where(self, chosen: np.ndarray) -> Ragged:
-        owners = np.repeat(np.arange(len(self.lengths)), self.lengths)[chosen]
+        owners = self.pieces().owners[chosen]
         return Ragged(
             rows_of(self.vectors, np.flatnonzero(chosen)), np.bincount(owners, minlength=len(self.lengths))
         )

@@ -43,7 +43,8 @@ class StoredFeatures:
 
     def __init__(self, folder: Path) -> None:
         self._shards = [load_file(path) for path in sorted(folder.glob("features-*.safetensors"))]
-        self._where = np.empty((sum(len(shard["rows"]) for shard in self._shards), 3), dtype=np.int64)
+        rows = max((int(shard["rows"].max()) + 1 for shard in self._shards), default=0)
+        self._where = np.zeros((rows, 3), dtype=np.int64)  # shard, first piece, the piece after the last
         for number, shard in enumerate(self._shards):
             lengths = shard["lengths"].numpy()
             starts = starts_of(lengths)

@@ -1,14 +1,16 @@
 """Finds a corpus's files and the user's own, and downloads those that are missing."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
-from quase_harness import hub
+from quase_harness import hub, progress
 from quase_harness.corpus import Corpus, DataFile
 from quase_harness.errors import FileError, UsageError
+from quase_harness.lines import write_whole
 from quase_harness.plugins import Reader
 
 
@@ -17,14 +19,25 @@ def home() -> Path:
     return Path(folder).expanduser().absolute() if folder else platformdirs.user_cache_path("quase")
 
 
-def users_file(given: Path, split: str = "train") -> Path:
+def files_in(path: Path, reader: Reader) -> list[Path]:
+    """The file itself, or those of a folder that the reader takes."""
+    if not path.is_dir():
+        return [path] if path.is_file() else []
+    return sorted(
+        each
+        for each in path.rglob("[!.]*")
+        if re.search(reader.in_folders or "$^", each.name) and each.is_file()
+    )
+
+
+def users_file(given: Path, reader: Reader, split: str = "train") -> Path:
     """The file that an option names. A `datasets` id or folder becomes one."""
     path = given.expanduser()
-    if path.is_file():
+    if files_in(path, reader):
         return path
     if hub.is_dataset(path):
         return hub.as_parquet(path, split, home() / "datasets")
-    kind = "this is a folder, not a file" if path.is_dir() else "this is not a regular file"
+    kind = "this folder has no file that can be read" if path.is_dir() else "this is not a regular file"
     raise FileError(path, None, kind if path.exists() else "there is no such file")
 
 
@@ -50,6 +63,12 @@ class DataFolder:
         """`option` is the one with which a user can name another file instead."""
         if path := self.find(file):
             return path
+        if file.make:
+            with progress.step(f"Making {file.path}"):
+                write_whole(
+                    self.downloads / file.path, file.make(lambda part: self.locate(part, corpus, option))
+                )
+            return self.downloads / file.path
         try:
             if file.url:
                 from quase_harness.downloads import download
@@ -67,7 +86,7 @@ class DataFolder:
     def with_companions(self, path: Path, reader: Reader, corpus: Corpus) -> list[Path]:
         """A file, then each companion: from beside it, from one folder up, or the corpus's own."""
         paths = [path]
-        for companion in reader.companions(path, corpus):
+        for companion in reader.companions(path, corpus) if path.is_file() else ():
             parts = Path(companion.path).parts
             near = (
                 folder.joinpath(*name)

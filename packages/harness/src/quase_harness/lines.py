@@ -3,8 +3,9 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from quase_harness.errors import FileError
 
@@ -43,6 +44,17 @@ def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         cells = [unquoted(cell.strip()).strip() for cell in line.split("\t")]
         if any(cells):
             yield number, cells
+
+
+def write_whole(path: Path, texts: Iterable[str]) -> int:
+    """Returns the number of texts. The file (gzipped if named `.gz`) appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        partial = Path(scratch, path.name)
+        with (gzip.open if is_gzipped(path) else open)(partial, "wt", encoding="utf-8", newline="\n") as file:
+            count = sum(file.write(text) >= 0 for text in texts)
+        partial.replace(path)
+    return count
 
 
 def unquoted(cell: str) -> str:

@@ -23,6 +23,9 @@ class Metric(ABC):
         """Further figures, as JSON data."""
         return {}
 
+    def report(self, counts: Counts) -> dict[str, Any]:
+        return {"metric": self.name, "score": self.score(counts), **self.details(counts)}
+
     def total(self, gold: Iterable[Any], predicted: Iterable[Any]) -> Counts:
         return add(self.count(*entry) for entry in zip(gold, predicted, strict=True))
 
@@ -37,6 +40,17 @@ def add(counts: Iterable[Counts]) -> Counts:
 
 def percent(part: float, whole: float) -> float:
     return 100 * part / whole if whole else 0.0
+
+
+def f1_figures(gold: float, predicted: float, correct: float) -> dict[str, Any]:
+    return {
+        "precision": percent(correct, predicted),
+        "recall": percent(correct, gold),
+        "f1": percent(2 * correct, gold + predicted),
+        "gold": gold,
+        "predicted": predicted,
+        "correct": correct,
+    }
 
 
 class LabelledF1(Metric):
@@ -54,15 +68,7 @@ class LabelledF1(Metric):
 
     @staticmethod
     def figures(counts: Counts, suffix: str = "") -> dict[str, Any]:
-        gold, predicted, correct = (counts[kind + suffix] for kind in ("gold", "predicted", "correct"))
-        return {
-            "precision": percent(correct, predicted),
-            "recall": percent(correct, gold),
-            "f1": percent(2 * correct, gold + predicted),
-            "gold": gold,
-            "predicted": predicted,
-            "correct": correct,
-        }
+        return f1_figures(*(counts[kind + suffix] for kind in ("gold", "predicted", "correct")))
 
     def score(self, counts: Counts) -> float:
         return float(self.figures(counts)["f1"])

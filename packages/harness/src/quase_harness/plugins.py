@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from quase_harness.corpus import Corpus, DataFile
+from quase_harness.data import Example
+from quase_harness.errors import unknown_name
 from quase_harness.settings import EncoderSettings, TaskSettings
 
 if TYPE_CHECKING:
     from quase_harness.checkpoint import Checkpoint
-    from quase_harness.data import Context, Example, Remark
+    from quase_harness.data import Context, Remark
     from quase_harness.metric import Metric
     from quase_harness.models import EncoderModel, TaskModel
     from quase_harness.runtime import Runtime
@@ -37,6 +39,8 @@ class Reader(Plugin):
 
     sample: Mapping[str, Path] = {}
     """The files that `--sample` reads, by split."""
+    in_folders: str | None = None
+    """If given, a folder may stand for a file: those of its files in whose name this pattern is found."""
 
     def companions(self, path: Path, corpus: Corpus) -> Sequence[DataFile]:
         """The files or folders that `read` needs beside `path`."""
@@ -137,3 +141,34 @@ class TargetTask(Reader, ABC):
     def entries(self, target: Any) -> Sequence[Any]:
         """A target or a prediction as entries of the metric, where an example has several."""
         return [target]
+
+    def choose_corpus(self, name: str | None = None) -> tuple[str, Corpus]:
+        if name and name not in self.corpora:
+            raise unknown_name(f"{self.name} corpus", name, self.corpora)
+        name = name or next(iter(self.corpora), "")
+        return name, self.corpora.get(name, Corpus())
+
+    def for_corpus(self, name: str) -> TargetTask:
+        """The task as the reader of one corpus, where `read` cannot tell its format from the file."""
+        return self
+
+    # What follows serves `harness predict`.
+
+    reads_documents: bool = False
+    """A file of raw text is one text, instead of one for each line."""
+
+    def read_inputs(self, path: Path) -> Iterable[Example | Remark]:
+        """The examples of a file that need not have labels. If this finds none, `read` is tried."""
+        return ()
+
+    def from_text(self, text: str, second: str | None) -> Iterable[Example]:
+        """The examples in raw text. `second` is a question or a hypothesis. Raises `ValueError` if unfit."""
+        return [Example([text] if second is None else [text, second])]
+
+    def record(self, example: Example) -> dict[str, Any]:
+        """An example, with the prediction as its target, as a line of JSON Lines."""
+        return {"texts": example.texts, "prediction": example.target}
+
+    def write(self, example: Example, number: int) -> str | None:
+        """The same in the task's usual format, if that is not JSON Lines. `number` counts from 1."""
+        return None

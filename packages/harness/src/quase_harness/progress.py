@@ -13,10 +13,16 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 _SECONDS_BETWEEN_LINES = 30
 _label = ContextVar("label", default="Working")
+_detail = ContextVar("detail", default="")
 
 
 def note(message: str) -> None:
     console.print(message)
+
+
+def detail(text: str) -> None:
+    """Show this beside the current bar."""
+    _detail.set(f" ({text})")
 
 
 @contextmanager
@@ -42,16 +48,17 @@ def bar(total: float) -> Iterator[Callable[[float], None]]:
     )
     live = console.is_terminal or console.is_jupyter
     with Progress(*columns, console=console, transient=True, refresh_per_second=2, disable=not live) as bars:
+        _detail.set("")
         task = bars.add_task(_label.get(), total=total)
         start = last_line = time.monotonic()
 
         def advance(amount: float) -> None:
             nonlocal last_line
-            bars.advance(task, amount)
+            bars.update(task, advance=amount, description=_label.get() + _detail.get())
             now, done = time.monotonic(), bars.tasks[0].completed / total
             if not live and done and now - last_line > _SECONDS_BETWEEN_LINES:
                 left = timedelta(seconds=round((now - start) * max(0, 1 / done - 1)))
-                note(f"{_label.get()}: {done:.0%}, {left} left")
+                note(f"{_label.get()}: {done:.0%}, {left} left{_detail.get()}")
                 last_line = now
 
         yield advance

@@ -71,12 +71,20 @@ class RunRequest(EncoderRequest):
     model: str | None = None
     tune: Literal["frozen", "finetune"] | None = None
     combine: Literal["replace", "concat"] = "replace"
+    base: str | Path | None = None
     seeds: PositiveInt = 3
     train_size: str | None = None
     test_size: str | None = None
     train: Path | None = None
     dev: Path | None = None
     test: Path | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _base_means_concat(cls, values: dict[str, Any]) -> dict[str, Any]:
+        if values.get("base") and values.get("combine") == "replace":
+            raise ValueError("--base names what the encoder stands beside, so it needs --combine concat")
+        return {**values, "combine": "concat"} if values.get("base") else values
 
     @field_validator("train_size", "test_size", mode="before")
     @classmethod

@@ -75,8 +75,15 @@ def questions_from_json(text: str) -> list[Question]:
     return [Question(asked, [(start, end) for start, end in spans]) for asked, spans in json.loads(text)]
 
 
-def inputs(folder: Path) -> Iterator[Input]:
-    return (json.loads(row["texts"]) for row in rows(folder))
+def draw(folder: Path, size: int, seed: int) -> list[int]:
+    """Random rows, in the table's order. For one seed, a smaller draw lies inside a larger one."""
+    import numpy as np
+
+    return sorted(np.random.default_rng(seed).permutation(len(open_table(folder)))[:size].tolist())
+
+
+def inputs(folder: Path, chosen: Sequence[int] | None = None) -> Iterator[Input]:
+    return (json.loads(row["texts"]) for row in rows(folder, chosen=chosen))
 
 
 def contexts(folder: Path, chosen: Sequence[int] | None = None) -> Iterator[Context]:

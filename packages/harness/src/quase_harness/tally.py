@@ -7,6 +7,7 @@ from typing import Any
 
 from quase_harness.data import Changed, Context, Counted, Example, Skipped, joined, length, within_limit
 from quase_harness.errors import FileError
+from quase_harness.files import files_in
 from quase_harness.merging import merged
 from quase_harness.plugins import QASource, TargetTask
 
@@ -34,7 +35,9 @@ class Tally:
             raise FileError(self._paths[0], None, cause)
 
     def _sifted(self) -> Iterator[Any]:
-        for record in self._reader.read(*self._paths):
+        path, *companions = self._paths
+        files = files_in(path, self._reader) or [path]
+        for record in (record for file in files for record in self._reader.read(file, *companions)):
             match record:
                 case Skipped(reason, where):
                     self._by_name["skipped"][reason] += 1

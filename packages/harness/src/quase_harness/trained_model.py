@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import torch
 from pydantic import BaseModel
 from torch import nn
@@ -14,7 +13,7 @@ from torch import nn
 from quase_harness import batching, registry, saved
 from quase_harness.data import Example, length
 from quase_harness.encoding import Encoding
-from quase_harness.errors import RunError, UsageError
+from quase_harness.errors import UsageError
 from quase_harness.features import StoredFeatures
 from quase_harness.nn.mixing import ScalarMix
 from quase_harness.plugins import TargetTask
@@ -118,10 +117,8 @@ class TrainedModel(nn.Module):
         return [predictions[index] for index in range(len(lengths))]
 
     def _combine(self, encodings: Sequence[Encoding]) -> Encoding:
-        if any(not np.array_equal(each.places, encodings[0].places) for each in encodings[1:]):
-            raise RunError("--combine concat needs encoders that cut text into the same pieces.")
         vectors = [
-            mix(each.vectors.to(self.runtime.device).float())
+            mix(each.aligned_to(encodings[0]).to(self.runtime.device).float())
             for mix, each in zip(self.mixes, encodings, strict=True)
         ]
         return replace(encodings[0], vectors=torch.cat(vectors, dim=-1))

@@ -56,6 +56,9 @@ class Trainer(Generic[Item]):
                 self._run_epoch(epoch, optimiser, report, advance)
                 if self.dev_score:
                     report.dev_scores.append(self.dev_score())
+                    progress.detail(
+                        f"dev {report.dev_scores[-1]:.1f} after epoch {epoch + 1} of {self.epochs}"
+                    )
                     if report.dev_scores[-1] >= max(report.dev_scores):
                         best = {name: value.clone() for name, value in self.model.state_dict().items()}
         if best:

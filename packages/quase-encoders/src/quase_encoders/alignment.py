@@ -23,11 +23,6 @@ class Pieces:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def covering(self, start: int, end: int) -> tuple[int, int]:
-        """The first and the last piece of the characters `[start, end)`."""
-        last = max(int(np.searchsorted(self.offsets[:, 0], end)) - 1, 0)
-        return min(int(np.searchsorted(self.offsets[:, 1], start, side="right")), last), last
-
 
 @dataclass(frozen=True)
 class Row:

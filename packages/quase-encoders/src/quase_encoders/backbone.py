@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.checkpoint import checkpoint
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
@@ -22,7 +24,7 @@ from quase_harness.encoding import Encoding
 from quase_harness.errors import UsageError
 from quase_harness.nn.ragged import Ragged, rows_of, starts_of
 
-_PIECES_PER_PASS = 8192  # bounds the memory that a long document takes
+_PIECES_PER_PASS = 4096  # bounds the memory that a long document takes
 _USUAL_LIMIT = 512
 
 
@@ -92,6 +94,9 @@ class Backbone(Transformer):
         ]
         rows = [row for each in laid for row in each.rows]
         passes = batching.fill(range(len(rows)), [len(row.ids) for row in rows], _PIECES_PER_PASS)
+        if len(passes) > 1 and len(rows) > 2 * len(inputs) and torch.is_grad_enabled():
+            # Tuning on a long document would keep every window's activations at once.
+            read = partial(checkpoint, read, use_reentrant=False)
         vectors = torch.cat([read([rows[index] for index in batch]) for batch in passes])
         offsets = starts_of(np.array([sum(len(row.ids) for row in each.rows) for each in laid]))
         return Encoding(

@@ -12,6 +12,7 @@ from quase_encoders.recipes import PretrainSettings
 from quase_encoders.windows import window_starts
 from quase_harness import batching
 from quase_harness.data import Context
+from quase_harness.nn.answer_span import covering
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Asked:
     def training_pairs(self) -> Iterator[Pair]:
         """The pairs whose passage holds the whole of the first answer."""
         for start, end in self.answers[:1]:
-            first, last = self.pieces.covering(start, end)
+            first, last = covering(self.pieces.offsets, start, end)
             for pair in self.pairs:
                 offset = pair.passage.start
                 if offset <= first and last < offset + len(pair.passage.ids):

@@ -15,15 +15,29 @@ import torch
 from torch import Tensor, nn
 
 from quase_encoders.alignment import Row
-from quase_encoders.attention_flow import AttentionFlow
 from quase_encoders.backbone import Backbone
 from quase_encoders.qa_model import Pair, QAModel
 from quase_encoders.recipes import SQuASESettings
 from quase_encoders.transformer import Blocks
+from quase_harness.nn.attention_flow import AttentionFlow
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.mixing import select_layers
 from quase_harness.nn.ragged import Ragged
 from quase_harness.settings import Layers
+
+
+class QuestionFlow(AttentionFlow):
+    """BiDAF's roles are swapped: it is the question that is enriched, and then projected back."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__(width)
+        projection = nn.Linear(4 * width, width)
+        nn.init.normal_(projection.weight, std=0.02)
+        nn.init.zeros_(projection.bias)
+        self.project = nn.Sequential(projection, nn.Tanh(), nn.LayerNorm(width), Dropout(dropout))
+
+    def forward(self, enriched: Ragged, other: Ragged) -> Ragged:
+        return super().forward(enriched, other).map(self.project)
 
 
 class SQuASE(QAModel):
@@ -34,7 +48,7 @@ class SQuASE(QAModel):
         width, depth = backbone.width, settings.modelling_blocks
         self.sentence_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.question_modelling = Blocks.new(backbone.model, depth) if depth else None
-        self.attention_flow = AttentionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
+        self.attention_flow = QuestionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
         self.segments = nn.Parameter(0.02 * torch.randn(2, width))
         if settings.copy_interaction:
             # Copied blocks already expect the backbone's vectors as they are.

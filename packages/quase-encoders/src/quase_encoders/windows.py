@@ -57,7 +57,7 @@ def _cover(
 ) -> tuple[list[Row], list[Ints], list[tuple[int, int]]]:
     """The rows; for each text, the positions of its pieces, and what follows its last window and its row."""
     rooms = _share(limit - len(template), [len(text) for text in texts])
-    starts = [window_starts(len(text), room, room // 2) for text, room in zip(texts, rooms, strict=True)]
+    starts = [window_starts(len(text), room, room * 3 // 4) for text, room in zip(texts, rooms, strict=True)]
     rows = []
     for number in range(max(map(len, starts))):
         begins = [each[min(number, len(each) - 1)] for each in starts]

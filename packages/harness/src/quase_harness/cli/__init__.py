@@ -58,6 +58,7 @@ def run(
     model: opt.Model = None,
     tune: opt.Tune = None,
     combine: opt.Combine = None,
+    base: opt.Base = None,
     seeds: opt.Seeds = None,
     train_size: opt.TrainSize = None,
     test_size: opt.TestSize = None,
@@ -98,6 +99,25 @@ def pretrain(
     _call(quase_harness.pretrain, context)
 
 
+@app.command()
+def predict(
+    context: typer.Context,
+    model: opt.ModelFolder,
+    file: opt.SomeFile = None,
+    text: opt.Text = None,
+    question: opt.Question = None,
+    format: opt.Format = None,
+    output: opt.OutputFile = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    json: opt.Json = False,
+) -> None:
+    """Run a task model on new text, or put a question to a pre-trained encoder."""
+    if not (format or output or json):
+        context.params["format"] = "usual"
+    _call(quase_harness.predict, context)
+
+
 @app.command("list")
 def list_plugins(context: typer.Context, json: opt.Json = False) -> None:
     """List the installed sources, encoders and tasks."""
@@ -110,6 +130,7 @@ def inspect(
     file: opt.File,
     source: opt.Source = None,
     task: opt.ReaderTask = None,
+    corpus: opt.Corpus = None,
     data_dir: opt.DataDir = None,
     json: opt.Json = False,
 ) -> None:

@@ -55,6 +55,13 @@ def pretrain(result: Document) -> None:
     _notes(result)
 
 
+def predict(document: Document) -> None:
+    if "output" in document:
+        _line(f"Wrote {document['items']:,} predictions to {document['output']}")
+    else:
+        print(document["text"], end="")  # not through rich, which would turn tabs into spaces
+
+
 def list_plugins(listing: Document) -> None:
     table = _table("kind", "name", "package", "description", justify="left")
     for kind in ("source", "encoder", "task"):
@@ -87,6 +94,8 @@ def fetch_data(listing: Document) -> None:
         for file in corpus["files"]:
             state = "here, but not the published file" if file["state"] == "differs" else file["state"]
             _line(f"  {file['role']}: {file['found'] or file['path']} ({state})")
+            if file["make"]:
+                _line("    made from other files, which are downloaded", "dim")
             for key in ("url", "member", "sha256"):
                 if file[key]:
                     _line(f"    {key}: {file[key]}", "dim")
@@ -120,6 +129,8 @@ def _table(first: str, *others: str, justify: Any = "right") -> Table:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {_cell(each)}" for key, each in value.items())
     return (
         f"{value:.2f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
     )

@@ -46,6 +46,9 @@ Combine = Annotated[
         _TASK, "replace|concat", "Use the encoder instead of the backbone, or beside it.", default="replace"
     ),
 ]
+Base = Annotated[
+    str | None, _option(_TASK, "NAME_OR_DIR", "Another backbone or encoder to stand beside; implies concat.")
+]
 Seeds = Annotated[int | None, _option(_TASK, "N", "Training runs of each arm.", default="3")]
 TrainSize = Annotated[str | None, _option(_TASK, "10%|500", "Training items for each seed.", default="all")]
 TestSize = Annotated[str | None, _option(_TASK, "10%|1000", "Test items.", default="all")]
@@ -69,3 +72,19 @@ Names = Annotated[list[str], _NAMES]
 SomeNames = Annotated[list[str] | None, _NAMES]
 All = Annotated[bool, _option(_RUN, None, "Also get other releases and splits.", "--all")]
 FetchDir = Annotated[Path | None, _option(_RUN, "DIR", "Put the files here.", default="HARNESS_HOME/data")]
+
+_IO = "Input and output"
+ModelFolder = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="The `model` of a run or of pre-training.")
+]
+SomeFile = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="Raw text, JSON Lines or the task's format.")
+]
+Text = Annotated[str | None, _option(_IO, "TEXT", "Raw text, in place of a file.", "--text")]
+Question = Annotated[
+    str | None, _option(_IO, "TEXT", "The second text of a pair.", "--question", "--hypothesis")
+]
+Format = Annotated[
+    str | None, _option(_IO, "usual|jsonl", "Of the predictions.", default="the task's usual one")
+]
+OutputFile = Annotated[Path | None, _option(_IO, "FILE", "Write the predictions to this new file.")]

@@ -7,7 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quase_harness.nn.ragged import Ragged
+from quase_harness.nn.ragged import Ints, Ragged
+
+
+def covering(offsets: Ints, start: int, end: int) -> tuple[int, int]:
+    """The first and the last piece of the characters `[start, end)`; `offsets` is [pieces, 2]."""
+    last = max(int(offsets[:, 0].searchsorted(end)) - 1, 0)
+    return min(int(offsets[:, 1].searchsorted(start, side="right")), last), last
 
 
 class AnswerSpanHead(nn.Module):

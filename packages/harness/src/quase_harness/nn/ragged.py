@@ -1,6 +1,7 @@
 """Sequences of different lengths, kept without padding."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -41,6 +42,26 @@ class Ragged:
     @property
     def starts(self) -> Ints:
         return starts_of(self.lengths)
+
+    @property
+    def owners(self) -> Ints:
+        """The sequence that each row belongs to."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def map(self, function: Callable[[Tensor], Tensor]) -> "Ragged":
+        """`function` treats each row on its own."""
+        return Ragged(function(self.values), self.lengths)
+
+    def maximum(self) -> Tensor:
+        """[sequences, width]"""
+        return self.padded(-math.inf).amax(1)
+
+    def mean(self) -> Tensor:
+        return self.padded().sum(1) / self.mask().sum(1, keepdim=True)
+
+    def attended(self, scores: Tensor) -> Tensor:
+        """Each sequence's rows, weighted by the softmax of their `scores` of [rows, 1]."""
+        return (Ragged(scores.float(), self.lengths).padded(-math.inf).softmax(1) * self.padded()).sum(1)
 
     def take(self, sequences: Sequence[int] | Ints) -> "Ragged":
         """The chosen sequences, which may repeat."""

@@ -16,6 +16,7 @@ from quase_harness.steps import comparison, fitting, freezing
 from quase_harness.store import FORMAT, Facts, Step, Store
 
 _FEW_DOCUMENTS = 10
+_LABELS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Cell:
         self._settings = request.section("task", task.settings(self._model, self._tune, request.sample))
         self._features = request.section("features", FeatureSettings())
 
+        self._base = self._encoder.base(str(request.base)) if request.base else None
+
         self._data = TaskData(task, request, store)
         self._notes = list(self._data.notes)
         if request.source and self._data.sizes["test"] < 2:
@@ -56,7 +59,9 @@ class Cell:
             plain = encoder = plan.untrained(plan.plugin)
             pretraining = {}
 
-        beside = [plain] if self._request.combine == "concat" else []  # both arms are equally wide
+        beside = (
+            [self._base or plain] if self._request.combine == "concat" else []
+        )  # both arms are equally wide
         treatment = self._arm([*beside, encoder])
         baseline = self._arm([*beside, plain]) if encoder is not plain else Arm([], [])
         scoring = Step(
@@ -102,7 +107,10 @@ class Cell:
         return Arm(models, predictions)
 
     def _subset(self, split: str, encoders: Sequence[Step]) -> Facts:
-        """Features cover the whole split, so that every seed and every size shares them."""
+        """Features cover the whole split, unless it is large, so that all seeds and sizes share them."""
+        size, seeds = self._data.sizes[split], range(1, self._request.seeds + 1) if split == "train" else [0]
+        few = 2 * size * len(seeds) < self._data.available[split]
+        large = self._store.build(self._data.texts[split]).facts["words"] > self._features.whole_split_words
         features = [
             Step(
                 freezing.features,
@@ -110,13 +118,15 @@ class Cell:
                 plugin=encoder.arguments["plugin"],
                 encoder=encoder,
                 texts=self._data.texts[split],
-                settings=self._features,
+                draws=[(size, seed) for seed in seeds] if few and large else None,
+                layers=self._features.layers,
+                disk_cap_gb=self._features.disk_cap_gb,
                 runtime=self._encoder.runtime,
             )
             for encoder in encoders
             if self._tune == "frozen"
         ]
-        return {"table": self._data.tables[split], "size": self._data.sizes[split], "features": features}
+        return {"table": self._data.tables[split], "size": size, "features": features}
 
     def _dev_score(self, model: Step) -> float:
         return float(max(self._store.build(model).facts["dev_scores"]))
@@ -134,9 +144,10 @@ class Cell:
             label for each in arm.predictions for label in self._store.build(each).facts["unseen_labels"]
         }
         if unseen:
+            more = f" and {len(unseen) - _LABELS_NAMED} more" if len(unseen) > _LABELS_NAMED else ""
             self._notes.append(
                 "Test labels never seen in training by at least one seed count as missed: "
-                f"{', '.join(sorted(unseen))}."
+                f"{', '.join(sorted(unseen)[:_LABELS_NAMED])}{more}."
             )
 
     def _result(self, **outcome: object) -> Facts:
@@ -150,6 +161,7 @@ class Cell:
             "task_model": self._model,
             "tune": self._tune,
             "combine": self._request.combine,
+            "base": str(self._request.base) if self._base else None,
             "sizes": self._data.sizes,
             "metric": self._task.metric.name,
             **outcome,

@@ -13,7 +13,6 @@ from quase_harness.plugins import Encoder, QAEncoder
 from quase_harness.registry import installed
 from quase_harness.request import EncoderRequest
 from quase_harness.runtime import Runtime
-from quase_harness.settings import EncoderSettings
 from quase_harness.steps import pretraining, selection
 from quase_harness.store import Facts, Step, Store
 
@@ -83,19 +82,34 @@ class EncoderPlan:
         if self._store.build(pairs).facts["context_words"] > _PARAGRAPH_WORDS and not request.sample:
             defaults = plugin.settings(request.recipe, False).changed(plugin.for_paragraphs(request.recipe))
             self.settings = request.section("pretrain", defaults)
-        label = f"Pre-training {plugin.name} on {request.source}"
-        return self._encoder(label, plugin, self.settings, pairs=pairs, runtime=self.runtime)
-
-    def untrained(self, plugin: Encoder[Any]) -> Step:
-        defaults = plugin.settings(self._request.recipe, self._request.sample)
-        return self._encoder(
-            f"Preparing {plugin.name}", plugin, self.settings if plugin is self.plugin else defaults
-        )
-
-    def _encoder(self, label: str, plugin: Encoder[Any], settings: EncoderSettings, **training: Any) -> Step:
         return Step(
-            pretraining.encoder, label, plugin=plugin, backbone=self.backbone, settings=settings, **training
+            pretraining.encoder,
+            f"Pre-training {plugin.name} on {request.source}",
+            plugin=plugin,
+            backbone=self.backbone,
+            settings=self.settings,
+            pairs=pairs,
+            runtime=self.runtime,
         )
+
+    def untrained(self, plugin: Encoder[Any], backbone: Checkpoint | None = None) -> Step:
+        defaults = plugin.settings(self._request.recipe, self._request.sample)
+        return Step(
+            pretraining.encoder,
+            f"Preparing {plugin.name}",
+            plugin=plugin,
+            backbone=backbone or self.backbone,
+            settings=self.settings if plugin is self.plugin else defaults,
+        )
+
+    def base(self, name: str) -> Step:
+        """An installed encoder that needs no QA data, or else a backbone as it is."""
+        encoders = installed().encoders
+        if name not in (each.name for each in encoders):
+            return self.untrained(encoders[QAEncoder.baseline], Checkpoint.resolve(name))
+        if isinstance(encoders[name], QAEncoder):
+            raise UsageError(f"--base takes a backbone or an encoder without QA data, which '{name}' is not.")
+        return self.untrained(encoders[name])
 
     def report(self, encoder: Step) -> Facts:
         """Pre-train if that is still to do, and say how it went."""

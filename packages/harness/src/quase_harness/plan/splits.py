@@ -32,7 +32,7 @@ class Splits:
 
         # The user's files go first, so that a mistake in one does not wait for a download.
         read = {
-            split: [self._read(split, users_file(path, split), path) for path in paths]
+            split: [self._read(split, users_file(path, reader, split), path) for path in paths]
             for split, paths in given.items()
         }
         if not (isinstance(reader, TargetTask) and given["train"]):  # which makes it the user's corpus

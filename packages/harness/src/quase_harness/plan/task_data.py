@@ -1,7 +1,6 @@
 """A task's corpus, and how much of each split a run uses."""
 
-from quase_harness.corpus import Corpus
-from quase_harness.errors import UsageError, unknown_name
+from quase_harness.errors import UsageError
 from quase_harness.files import DataFolder
 from quase_harness.plan.splits import Splits
 from quase_harness.plugins import TargetTask
@@ -12,26 +11,24 @@ from quase_harness.store import Step, Store
 
 class TaskData(Splits):
     def __init__(self, task: TargetTask, request: RunRequest, store: Store) -> None:
-        name = request.corpus or next(iter(task.corpora), "")
-        if request.corpus and name not in task.corpora:
-            raise unknown_name(f"{task.name} corpus", name, task.corpora)
-        if request.corpus and (request.sample or request.train):
-            raise UsageError("--corpus cannot go with --sample or --train, which each choose the data too.")
+        name, corpus = task.choose_corpus(request.corpus)
+        if request.corpus and request.sample:
+            raise UsageError("--corpus cannot go with --sample, which chooses the data too.")
         self.name = "custom" if request.train else "sample" if request.sample else name
 
-        corpus, data = task.corpora.get(name, Corpus()), DataFolder(request.data_dir)
+        data = DataFolder(request.data_dir)
         paths = {"train": request.train, "dev": request.dev, "test": request.test}
         given = {split: [path] if path else [] for split, path in paths.items()}
-        super().__init__(task, corpus, given, sample=request.sample, data=data, store=store)
+        super().__init__(task.for_corpus(name), corpus, given, sample=request.sample, data=data, store=store)
         built = {split: store.build(table) for split, table in self.tables.items()}
         for split in ("train", "dev"):
             if built[split].digest == built["test"].digest:
                 self.notes.append(f"The test data is also the {split} data, so these scores are too high.")
 
-        self._available = {split: table.facts["items"] for split, table in built.items()}
+        self.available = {split: table.facts["items"] for split, table in built.items()}
         train, test = self._size("train", request.train_size), self._size("test", request.test_size)
         # Someone with few labels has no large dev set either.
-        dev = min(max(train, task.min_dev_items), self._available["dev"])
+        dev = min(max(train, task.min_dev_items), self.available["dev"])
         self.sizes = {"train": train, "dev": dev, "test": test}
         self.texts = {
             split: Step(reading.texts, f"Listing the {split} texts", table=table)
@@ -39,7 +36,7 @@ class TaskData(Splits):
         }
 
     def _size(self, split: str, asked: str | None) -> int:
-        available: int = self._available[split]
+        available: int = self.available[split]
         size = size_of(asked, available)
         if size > available:
             self.notes.append(f"--{split}-size is {size:,}, but there are only {available:,} items.")

@@ -47,6 +47,13 @@ class Form(BaseModel):
         }
 
 
+class Query(Form):
+    """A question about a context."""
+
+    context: Annotated[Filled, Also("passage", "paragraph", "sentence", "story", "text")]
+    question: Annotated[Trimmed, Also("query", "question_text")]
+
+
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 

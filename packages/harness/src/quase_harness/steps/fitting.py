@@ -5,7 +5,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
 
-import numpy as np
 from torch import nn
 
 from quase_harness import batching, tables
@@ -115,10 +114,8 @@ def predict(
 
 
 def _draw(subset: Subset, seed: int = 0) -> Items:
-    """A random subset, in the table's order. For one seed, a smaller one lies inside a larger one."""
     table = subset["table"].folder
-    order = np.random.default_rng(seed).permutation(len(tables.open_table(table)))
-    rows = sorted(order[: subset["size"]].tolist())
+    rows = tables.draw(table, subset["size"], seed)
     return Items(
         tables.examples(table, rows), rows, [StoredFeatures(each.folder) for each in subset["features"]]
     )

@@ -11,7 +11,7 @@ from quase_harness.encoding import Encoding
 from quase_harness.features import write_features
 from quase_harness.plugins import Encoder
 from quase_harness.runtime import Runtime
-from quase_harness.settings import FeatureSettings
+from quase_harness.settings import Layers
 from quase_harness.store import Artifact, Facts
 from quase_harness.trained_encoder import TrainedEncoder
 
@@ -24,25 +24,32 @@ def features(
     plugin: Encoder[Any],
     encoder: Artifact,
     texts: Artifact,
-    settings: FeatureSettings,
+    draws: Sequence[tuple[int, int]] | None,
+    layers: Layers,
+    disk_cap_gb: float,
     runtime: Runtime,
 ) -> Facts:
-    """Writes nothing if they would pass the disk cap. `plugin` ties the step to the encoder's code."""
+    """Of every row, or of the `draws` of a size and a seed. Writes nothing if they would pass the disk cap.
+
+    `plugin` ties the step to the encoder's code.
+    """
     model = TrainedEncoder.load(encoder.folder, runtime)
-    inputs = list(tables.inputs(texts.folder))
+    chosen = sorted({row for each in draws for row in tables.draw(texts.folder, *each)}) if draws else None
+    inputs = list(tables.inputs(texts.folder, chosen))
+    numbers = chosen or range(len(inputs))
     lengths = [length(each) + 1 for each in inputs]
 
     probes = range(0, len(inputs), len(inputs) // _PROBES + 1)
-    probed = model.encode([inputs[row] for row in probes], settings.layers).vectors.nbytes
-    if probed * sum(lengths) / sum(lengths[row] for row in probes) > settings.disk_cap_gb * 1e9:
+    probed = model.encode([inputs[row] for row in probes], layers).vectors.nbytes
+    if probed * sum(lengths) / sum(lengths[row] for row in probes) > disk_cap_gb * 1e9:
         progress.note("These features would pass features.disk_cap_gb, so they are computed when needed.")
         return {"stored": False}
 
     def batches() -> Iterator[tuple[Sequence[int], Encoding]]:
         with progress.bar(sum(lengths)) as advance:
             for rows in batching.by_length(lengths, _WORDS_PER_BATCH):
-                encoding = model.encode([inputs[row] for row in rows], settings.layers)
-                yield rows, replace(encoding, vectors=encoding.vectors.cpu())
+                encoding = model.encode([inputs[row] for row in rows], layers)
+                yield [numbers[row] for row in rows], replace(encoding, vectors=encoding.vectors.cpu())
                 advance(sum(lengths[row] for row in rows))
 
     with runtime.autocast():  # held open, so that the weights are cast once for all batches

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from quase_harness import tables
+from quase_harness.data import length
 from quase_harness.errors import UsageError
 from quase_harness.fingerprint import data_digest
 from quase_harness.plugins import QASource, TargetTask
@@ -64,6 +65,7 @@ def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> F
     return {"items": tables.write(folder, tables.rows(table.folder, chosen=kept)), "by_document": by_document}
 
 
-def texts(folder: Path, table: Artifact) -> None:
+def texts(folder: Path, table: Artifact) -> Facts:
     """A table without its labels, so that what needs only the text outlives a change of label."""
     tables.write(folder, ({"texts": row["texts"]} for row in tables.rows(table.folder)))
+    return {"words": sum(map(length, tables.inputs(folder)))}

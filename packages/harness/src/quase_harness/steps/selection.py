@@ -24,7 +24,7 @@ def select_pairs(
 ) -> Facts:
     """Leave out the pairs that are unanswerable or would leak, then draw whole contexts to the budget."""
     held = HeldOutText(
-        joined(text) for table in held_out for texts in tables.inputs(table.folder) for text in texts
+        {joined(text) for table in held_out for texts in tables.inputs(table.folder) for text in texts}
     )
     task_pairs = {
         frozenset(squeezed(joined(text)) for text in texts)

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from qasrl_core.contexts import Answer, ContextBuilder, Read
 from qasrl_core.layouts.answers import DetectedAnswers, WrittenAnswers, from_cell
 from quase_harness.data import Skipped
-from quase_harness.records import Also, Filled, Form, Trimmed
+from quase_harness.records import Also, Filled, Form, Query, Trimmed
 
 Forms = Mapping[type[Form], Callable[[Any], Read]]
 
@@ -22,7 +22,7 @@ def _listed(value: Any) -> Any:
 
 
 class Asked(Form):
-    question: Annotated[Trimmed, Also("query", "question_text")]
+    question: Annotated[Trimmed, Also("query")]
     answers: Annotated[WrittenAnswers, Also("answer", "answer_text")]
     answer_start: Annotated[list[int], Also("answer_starts", "start"), BeforeValidator(_listed)] = []
     detected_answers: DetectedAnswers = []
@@ -53,8 +53,7 @@ def _builder(text: str, questions: list[Asked], document: str, id: str = "") -> 
     return context
 
 
-class Row(Asked):
-    context: Annotated[Filled, Also("passage", "paragraph", "sentence", "story", "text")]
+class Row(Query, Asked):
     document: Annotated[str, Also("document_id", "doc_id", "title")] = ""
     subset: str = ""
 

@@ -2,65 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from quase_harness import hookimpl
-from quase_harness.corpus import Corpus, DataFile
+from pydantic import PositiveInt
+
+from quase_harness.corpus import Corpus as Corpus
+from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
-from quase_harness.plugins import TargetTask
+from quase_tasks.ner.corpora import CORPORA
+from quase_tasks.ner.formats import Tagged, read_columns, write_columns
 from quase_tasks.ner.metric import EntityF1
-from quase_tasks.ner.reader import read_columns
 from quase_tasks.ner.tags import to_spans
-from quase_tasks.samples import sample_files
-from quase_tasks.tagger import TaggerSettings, tagger_settings
+from quase_tasks.shared import raw_text
+from quase_tasks.shared.layouts import Tokens
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
 
-_WNUT17 = (
-    "https://raw.githubusercontent.com/leondz/emerging_entities_17/e52a2d2a71ac1a051ca2d532eef28653c5c02603/"
-)
-_WNUT17_FILES = {
-    "train": ("wnut17train.conll", "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5"),
-    "dev": ("emerging.dev.conll", "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8"),
-    "test": ("emerging.test.annotated", "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0"),
-}
+
+class NERSettings(ModelSettings):
+    projection: PositiveInt = 256
+    """The width that the simple model projects word vectors to."""
+    hidden: PositiveInt = 128
+    """Of the LSTM, in each direction."""
 
 
-class NER(TargetTask):
+class NER(Task):
     name = "ner"
     description = "Named entity recognition"
-    metric = EntityF1()
-    corpora = {
-        "wnut17": Corpus(
-            {
-                split: DataFile(f"wnut17/{name}", _WNUT17 + name, sha)
-                for split, (name, sha) in _WNUT17_FILES.items()
-            },
-            licence="CC BY 4.0",
-            citation="Derczynski, Nichols, van Erp and Limsopatham. Results of the WNUT2017 Shared Task on "
-            "Novel and Emerging Entity Recognition. W-NUT 2017.",
-        )
+    metric, corpora, sample = EntityF1(), CORPORA, sample_files("ner", "conll")
+    labelled, unlabelled = [Tagged], [Tokens]
+    by_model = {
+        "simple": NERSettings(learning_rate=3e-3),
+        "strong": NERSettings(hidden=200, dropout=0.5, max_grad_norm=5, batch_words=400, steps=1500),
     }
-    sample = sample_files("ner", "conll")
+    on_sample = {"learning_rate": 5e-3, "projection": 64, "hidden": 64, "dropout": 0.2}
 
-    def read(self, path: Path, /, *companions: Path) -> Iterable[Example]:
+    def read_usual(self, path: Path, /, *companions: Path) -> Read:
         return read_columns(path)
 
     def labels(self, example: Example) -> list[str]:
         return [label for _, _, label in to_spans(example.target)]
 
-    def settings(self, model: str, tune: str, sample: bool) -> TaggerSettings:
-        return tagger_settings(tune, sample)
+    def build(self, model: str, width: int, labels: Sequence[str], settings: NERSettings) -> TaskModel:
+        from quase_tasks.ner.models import SimpleNER, StrongNER
 
-    def build(self, model: str, width: int, labels: Sequence[str], settings: TaggerSettings) -> TaskModel:
-        from quase_tasks.ner.simple import SimpleNER
+        return (SimpleNER if model == "simple" else StrongNER)(width, labels, settings)
 
-        return SimpleNER(width, labels, settings)
+    def from_text(self, text: str, second: str | None) -> list[Example]:
+        raw_text.one_text(second)
+        return [Example([words]) for words in raw_text.sentences(text)]
 
+    def record(self, example: Example) -> dict[str, Any]:
+        return {"tokens": example.texts[0], "tags": example.target}
 
-@hookimpl
-def register_tasks() -> list[TargetTask]:
-    return [NER()]
+    def write(self, example: Example, number: int) -> str:
+        return write_columns(example)

@@ -1,44 +1,55 @@
-"""Span-based semantic role labelling, with the predicates given.
+"""Span-based semantic role labelling.
 
 An example is a sentence. `given` lists its predicates' positions, and the target has a list of
-`[start, end, label]` for each of them.
+`[start, end, label]` for each of them. Where none are given, a model finds the predicates itself.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quase_harness import hookimpl
-from quase_harness.corpus import Corpus, DataFile
+from pydantic import PositiveInt
+
+from quase_harness.corpus import Corpus as Corpus
+from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
-from quase_harness.plugins import TargetTask
-from quase_tasks.samples import sample_files
+from quase_tasks.shared import raw_text
+from quase_tasks.shared.layouts import Tokens as Tokens
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import read_layouts as read_layouts
+from quase_tasks.srl.corpora import CORPORA
+from quase_tasks.srl.formats import Frames, Predicates, predicates_of, read_columns, write_columns
 from quase_tasks.srl.metric import ArgumentF1, arguments
-from quase_tasks.srl.reader import read_conll2012
-from quase_tasks.tagger import TaggerSettings, tagger_settings
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
 
 
-class SRL(TargetTask):
+class SRLSettings(ModelSettings):
+    projection: PositiveInt = 256
+    """The width that word vectors are projected to, which is also that of the strong model's layers."""
+    hidden: PositiveInt = 128
+    """Of the simple model's LSTM, in each direction."""
+    layers: PositiveInt = 8
+    """Of the strong model."""
+
+
+class SRL(Task):
     name = "srl"
     description = "Semantic role labelling"
-    metric = ArgumentF1()
-    corpora = {
-        "propbank-ewt": Corpus(
-            {split: DataFile(f"propbank-ewt/{split}.gold_conll.gz") for split in ("train", "dev", "test")},
-            licence="CC BY-SA 4.0",
-            citation="PropBank 3.1 on the English Web Treebank, with the words of UD English-EWT 2.2.",
-            how_to_get="PropBank publishes its roles without the words; docs/data.md says how to join them.",
-        )
+    metric, corpora, sample = ArgumentF1(), CORPORA, sample_files("srl", "gold_conll")
+    in_folders = r"gold_conll(\.gz)?$"
+    labelled, unlabelled = [Frames], [Predicates]
+    by_model = {
+        "simple": SRLSettings(learning_rate=3e-3),
+        "strong": SRLSettings(projection=300, learning_rate=2e-3, steps=1200),
     }
-    sample = sample_files("srl", "gold_conll")
+    on_sample = {"learning_rate": 5e-3, "projection": 64, "hidden": 64, "layers": 4}
 
-    def read(self, path: Path, /, *companions: Path) -> Iterable[Example]:
-        return read_conll2012(path)
+    def read_usual(self, path: Path, /, *companions: Path) -> Read:
+        return read_columns(path)
 
     def labels(self, example: Example) -> list[str]:
         return [label for spans in example.target for _, _, label in arguments(spans)]
@@ -46,15 +57,21 @@ class SRL(TargetTask):
     def entries(self, target: Sequence[Any]) -> Sequence[Any]:
         return target
 
-    def settings(self, model: str, tune: str, sample: bool) -> TaggerSettings:
-        return tagger_settings(tune, sample)
+    def build(self, model: str, width: int, labels: Sequence[str], settings: SRLSettings) -> TaskModel:
+        from quase_tasks.srl.models import FrameTagger
 
-    def build(self, model: str, width: int, labels: Sequence[str], settings: TaggerSettings) -> TaskModel:
-        from quase_tasks.srl.simple import SimpleSRL
+        return FrameTagger(width, labels, settings, strong=model == "strong")
 
-        return SimpleSRL(width, labels, settings)
+    def from_text(self, text: str, second: str | None) -> list[Example]:
+        raw_text.one_text(second)
+        return [Example([words]) for words in raw_text.sentences(text)]
 
+    def record(self, example: Example) -> dict[str, Any]:
+        frames = zip(predicates_of(example), map(arguments, example.target), strict=True)
+        return {
+            "tokens": example.texts[0],
+            "frames": [{"predicate": at, "arguments": spans} for at, spans in frames],
+        }
 
-@hookimpl
-def register_tasks() -> list[TargetTask]:
-    return [SRL()]
+    def write(self, example: Example, number: int) -> str:
+        return write_columns(example, example.document or "text")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from quase_harness.metric import Counts, LabelledF1, percent
+from quase_tasks.shared.layouts import checked_span
 
 Span = tuple[int, int, str]
 
@@ -28,9 +29,9 @@ def _joined(spans: Iterable[Span]) -> list[tuple[str, tuple[tuple[int, int], ...
 
 def _checked(span: object) -> Span:
     match span:
-        case [int(start), int(end), str(label)] if 0 <= start < end:
-            return start, end, label
-    raise ValueError(f"{span!r} is not a span such as [0, 2, 'ARG0'], whose end lies after its start")
+        case [start, end, str(label)]:
+            return *checked_span(start, end), label
+    raise ValueError(f"{span!r} is not a span such as [0, 2, 'ARG0']")
 
 
 class ArgumentF1(LabelledF1):

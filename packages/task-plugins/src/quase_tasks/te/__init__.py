@@ -2,68 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from quase_harness import hookimpl
-from quase_harness.corpus import Corpus, DataFile
-from quase_harness.data import Example, Skipped
-from quase_harness.plugins import TargetTask
-from quase_harness.settings import TaskSettings
-from quase_tasks.samples import sample_files
-from quase_tasks.te.metric import Accuracy
-from quase_tasks.te.reader import read_pairs
+from pydantic import PositiveInt
+
+from quase_harness.corpus import Corpus as Corpus
+from quase_harness.corpus import DataFile as DataFile
+from quase_harness.data import Example
+from quase_tasks.shared import raw_text as raw_text
+from quase_tasks.shared.accuracy import Accuracy
+from quase_tasks.shared.layouts import Tokens as Tokens
+from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files
+from quase_tasks.te.corpora import CORPORA
+from quase_tasks.te.formats import Judged, Pair
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
 
-_SICK = "https://raw.githubusercontent.com/brmson/dataset-sts/e1d3375f5b3bc24f21aa4e46f96eb379e9fc1081/data/sts/sick2014/"
-_SICK_FILES = {
-    "train": ("SICK_train.txt", "266cf8047149bd1d68138dd30439f3122bff30069740ac6705bb6197d9f1b48e"),
-    "dev": ("SICK_trial.txt", "5a88cfb62f8c6bd2a3cce0f2421ba2cb8c2be5ab4a800f6f01e2c64aafb7db56"),
-    "test": ("SICK_test_annotated.txt", "2b8aa806658d6fc23c6824c83776c2d4fee7556000817b5ec0f982861413b7d0"),
-}
+
+class TESettings(ModelSettings):
+    hidden: PositiveInt = 256
+    """Of the simple model's LSTM, in each direction."""
 
 
-class TE(TargetTask):
+class TE(Task):
     name = "te"
     description = "Textual entailment"
-    metric = Accuracy()
-    corpora = {
-        "sick": Corpus(
-            {
-                split: DataFile(f"sick/{name}", _SICK + name, sha)
-                for split, (name, sha) in _SICK_FILES.items()
-            },
-            licence="CC BY-NC-SA 3.0",
-            citation="Marelli et al. A SICK cure for the evaluation of compositional distributional semantic "
-            "models. LREC 2014.",
-        )
-    }
-    sample = sample_files("te", "tsv")
-    models = ("strong",)
-    tune = "finetune"
+    metric, corpora, sample = Accuracy(), CORPORA, sample_files("te", "tsv")
+    models, tune = ("strong", "simple"), "finetune"
+    labelled, unlabelled = [Judged], [Pair]
+    by_model = {"simple": TESettings(batch_words=640), "strong": TESettings(batch_words=640, dropout=0.1)}
+    when_tuned = {"steps": 100, "min_epochs": 4, "max_epochs": 20}  # the paper's 4 epochs
+    on_sample = {"batch_words": 250, "encoder_learning_rate": 1e-4, "hidden": 64}
 
-    def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Skipped]:
-        return read_pairs(path)
+    def read_usual(self, path: Path, /, *companions: Path) -> Read:
+        return read_layouts(path, self.labelled)
+
+    def read_inputs(self, path: Path) -> Read:
+        return read_layouts(path, self.unlabelled)
 
     def labels(self, example: Example) -> list[str]:
         return [example.target]
 
-    def settings(self, model: str, tune: str, sample: bool) -> TaskSettings:
-        if sample:
-            return TaskSettings(epochs=3, batch_words=250, encoder_learning_rate=1e-4)
-        if tune == "finetune":  # the paper's 4 epochs of about 32 pairs a batch
-            return TaskSettings(steps=100, min_epochs=4, max_epochs=20, batch_words=640)
-        return TaskSettings(batch_words=640)
+    def build(self, model: str, width: int, labels: Sequence[str], settings: TESettings) -> TaskModel:
+        from quase_tasks.te.models import PairBiLSTM, PooledClassifier
 
-    def build(self, model: str, width: int, labels: Sequence[str], settings: TaskSettings) -> TaskModel:
-        from quase_tasks.te.strong import PooledClassifier
+        return (PairBiLSTM if model == "simple" else PooledClassifier)(width, labels, settings)
 
-        return PooledClassifier(width, labels)
+    def from_text(self, text: str, second: str | None) -> list[Example]:
+        if second is None:
+            raise ValueError(
+                "entailment needs a second text: add --hypothesis, or give a table with a header"
+            )
+        return [Example([text, second])]
 
-
-@hookimpl
-def register_tasks() -> list[TargetTask]:
-    return [TE()]
+    def record(self, example: Example) -> dict[str, Any]:
+        return {"premise": example.texts[0], "hypothesis": example.texts[1], "label": example.target}

@@ -8,8 +8,8 @@ class Accuracy(Metric):
 
     def count(self, gold: str, predicted: str) -> Counts:
         if not (isinstance(gold, str) and isinstance(predicted, str)):
-            raise TypeError("expected the name of a label, such as 'entailment'")
-        return {"pairs": 1, "correct": int(gold.lower() == predicted.lower())}
+            raise TypeError("expected the name of a label")
+        return {"items": 1, "correct": int(gold.lower() == predicted.lower())}
 
     def score(self, counts: Counts) -> float:
-        return percent(counts["correct"], counts["pairs"])
+        return percent(counts["correct"], counts["items"])

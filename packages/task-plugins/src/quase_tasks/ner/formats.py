@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
 
 from quase_harness.data import Example
 from quase_harness.errors import FileError
 from quase_harness.lines import read_lines
+from quase_harness.records import Also
 from quase_tasks.ner.tags import TAG, to_bio, to_spans
+from quase_tasks.shared.layouts import Label, Tokens
+from quase_tasks.shared.task import Read
 
 # `#oslo` and `#` are words. A comment has the form that CoNLL-U gives it.
 _COMMENT = re.compile(r"# (newdoc\b|newpar\b|[^\t=]+ =( |$))")
@@ -49,3 +53,17 @@ def read_columns(path: Path) -> Iterator[Example]:
             )
         words.append(word)
         tags.append(tag)
+
+
+def write_columns(example: Example) -> str:
+    words = (re.sub(r"[\t\r\n]", " ", word) for word in example.texts[0])
+    return "".join(f"{word}\t{tag}\n" for word, tag in zip(words, example.target, strict=True))
+
+
+class Tagged(Tokens):
+    tags: Annotated[list[Label], Also("ner_tags", "labels")]
+
+    def read(self) -> Read:
+        if len(self.tags) != len(self.tokens):
+            raise ValueError(f"there are {len(self.tokens)} tokens and {len(self.tags)} tags")
+        return [Example([self.tokens], to_bio(to_spans(self.tags), len(self.tags)), document=self.document)]

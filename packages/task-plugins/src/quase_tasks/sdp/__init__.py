@@ -1,0 +1,85 @@
+"""Semantic dependency parsing.
+
+An example is a sentence, and its target a list of `[head, dependent, label]`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import PositiveFloat, PositiveInt
+
+from quase_harness.corpus import Corpus as Corpus
+from quase_harness.corpus import DataFile as DataFile
+from quase_harness.data import Example
+from quase_tasks.sdp.corpora import CORPORA
+from quase_tasks.sdp.formats import Graph, read_graphs, write_conllu
+from quase_tasks.sdp.metric import EdgeF1
+from quase_tasks.shared import raw_text
+from quase_tasks.shared.layouts import Tokens
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import read_layouts as read_layouts
+
+if TYPE_CHECKING:
+    from quase_harness.models import TaskModel
+
+
+class SDPSettings(ModelSettings):
+    layers: PositiveInt = 1
+    hidden: PositiveInt = 384
+    """Of each LSTM, in each direction."""
+    projection: PositiveInt = 64
+    """Of heads and of dependents, for edges and for labels."""
+    label_weight: PositiveFloat = 0.1
+    """Of the mean loss on gold edges' labels, beside the mean loss on all pairs of words."""
+
+
+class SDP(Task):
+    name = "sdp"
+    description = "Semantic dependency parsing"
+    metric, corpora, sample = EdgeF1(), CORPORA, sample_files("sdp", "conllu")
+    in_folders = r"\.(conllu|sdp)(\.gz)?$"
+    labelled, unlabelled = [Graph], [Tokens]
+    by_model = {
+        "simple": SDPSettings(learning_rate=3e-3, batch_words=300, steps=1000, max_grad_norm=5),
+        "strong": SDPSettings(
+            layers=3,
+            hidden=600,
+            projection=600,
+            label_weight=0.025,
+            dropout=0.25,
+            batch_words=400,
+            steps=600,
+            max_grad_norm=5,
+        ),
+    }
+    on_sample = {
+        "learning_rate": 5e-3,
+        "hidden": 64,
+        "projection": 64,
+        "label_weight": 0.1,
+        "batch_words": 100,
+    }
+
+    def read_usual(self, path: Path, /, *companions: Path) -> Read:
+        return read_graphs(path)
+
+    def labels(self, example: Example) -> list[str]:
+        return [label for _, _, label in example.target]
+
+    def build(self, model: str, width: int, labels: Sequence[str], settings: SDPSettings) -> TaskModel:
+        from quase_tasks.sdp.models import BiaffineParser
+
+        return BiaffineParser(width, labels, settings)
+
+    def from_text(self, text: str, second: str | None) -> list[Example]:
+        raw_text.one_text(second)
+        return [Example([words]) for words in raw_text.sentences(text)]
+
+    def record(self, example: Example) -> dict[str, Any]:
+        return {"tokens": example.texts[0], "edges": example.target}
+
+    def write(self, example: Example, number: int) -> str:
+        return write_conllu(example.texts[0], example.target, number)

@@ -1,0 +1,1 @@
+"""What several tasks use: the base class, file layouts, raw text, and layers."""

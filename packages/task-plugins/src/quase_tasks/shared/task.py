@@ -1,0 +1,66 @@
+"""The base of the built-in tasks."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from quase_harness.data import Example, Remark
+from quase_harness.plugins import TargetTask
+from quase_harness.records import Form, is_structured, read_records
+from quase_harness.settings import TaskSettings
+
+Read = Iterable[Example | Remark]
+
+
+class ModelSettings(TaskSettings):
+    dropout: float = Field(default=0.2, ge=0, lt=1)
+
+
+class Layout(Form):
+    """A record of JSON Lines or of a data set."""
+
+    document: str = ""
+
+    @abstractmethod
+    def read(self) -> Read: ...
+
+
+class Task(TargetTask):
+    models: Sequence[str] = ("simple", "strong")
+    labelled: Sequence[type[Layout]] = ()
+    unlabelled: Sequence[type[Layout]] = ()
+    by_model: Mapping[str, ModelSettings]
+    """The default settings, on frozen features."""
+    when_tuned: Mapping[str, Any] = {"steps": 500, "min_epochs": 4, "max_epochs": 20, "batch_words": 400}
+    on_sample: Mapping[str, Any] = {}
+
+    @abstractmethod
+    def read_usual(self, path: Path, /, *companions: Path) -> Read:
+        """A file that is neither JSON nor Parquet."""
+
+    def read(self, path: Path, /, *companions: Path) -> Read:
+        return (
+            read_layouts(path, self.labelled) if is_structured(path) else self.read_usual(path, *companions)
+        )
+
+    def read_inputs(self, path: Path) -> Read:
+        return read_layouts(path, self.unlabelled) if is_structured(path) else ()
+
+    def settings(self, model: str, tune: str, sample: bool) -> ModelSettings:
+        settings = self.by_model[model].changed(self.when_tuned if tune == "finetune" else {})
+        if not sample:
+            return settings
+        small = {"epochs": 10 if tune == "frozen" else 3, "batch_words": 200, **self.on_sample}
+        return settings.changed(small)
+
+
+def read_layouts(path: Path, layouts: Sequence[type[Layout]]) -> Read:
+    return read_records(path, {layout: layout.read for layout in layouts})
+
+
+def sample_files(task: str, suffix: str) -> dict[str, Path]:
+    folder = Path(__file__).parents[1] / task / "sample"
+    return {split: folder / f"{split}.{suffix}" for split in ("train", "dev", "test")}
