@@ -1,3 +1,7 @@
+import json
+import os
+import subprocess
+import sys
 from collections import defaultdict
 from statistics import median
 
@@ -10,6 +14,33 @@ RATES = pytest.StashKey()
 def rates(pytestconfig):
     """Pairs a second, by loop and then by turn."""
     return pytestconfig.stash.setdefault(RATES, defaultdict(list))
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs `harness` in a new process, and gives its JSON and its peak memory in megabytes."""
+
+    def command(*arguments):
+        line = [sys.executable, "-m", "quase_harness", *map(str, arguments), "--json"]
+        environment = os.environ | {"HARNESS_HOME": str(tmp_path / "home")}
+        with subprocess.Popen(line, stdout=subprocess.PIPE, env=environment) as process:
+            return json.load(process.stdout), os.wait4(process.pid, 0)[2].ru_maxrss // 1024
+
+    return command
+
+
+@pytest.fixture
+def measured(benchmark, command, capsys, request):
+    """The same, timed, with the memory shown."""
+
+    def measured(*arguments):
+        document, megabytes = benchmark.pedantic(command, arguments)
+        benchmark.extra_info["peak_megabytes"] = megabytes
+        with capsys.disabled():
+            print(f"\n{request.node.name}: peak memory {megabytes:,} MB")
+        return document
+
+    return measured
 
 
 def pytest_terminal_summary(terminalreporter, config):

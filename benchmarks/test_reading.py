@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import subprocess
 import sys
 from itertools import groupby
@@ -63,16 +62,7 @@ def write_parquet(path, count):
 
 @pytest.mark.parametrize("count", [50_000, 500_000])
 @pytest.mark.parametrize("write", [write_csv, write_jsonl, write_json, write_parquet])
-def test_inspect(benchmark, tmp_path, write, count, capsys):
+def test_inspect(measured, tmp_path, write, count):
     write(path := tmp_path / f"questions.{write.__name__.removeprefix('write_')}", count)
-
-    def inspect():
-        command = [sys.executable, "-m", "quase_harness", "inspect", "--source", "custom", path, "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            return json.load(process.stdout), os.wait4(process.pid, 0)[2].ru_maxrss
-
-    found, kilobytes = benchmark.pedantic(inspect)
+    found = measured("inspect", "--source", "custom", path)
     assert (found["questions"], found["contexts"]) == (count, count // QUESTIONS_PER_CONTEXT)
-    benchmark.extra_info["peak_megabytes"] = kilobytes // 1024
-    with capsys.disabled():
-        print(f"\n{path.name}, {count:,} questions: peak memory {kilobytes // 1024} MB")

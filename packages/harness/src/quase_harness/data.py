@@ -34,12 +34,14 @@ def length(texts: Input) -> int:
     return sum(len(text.split() if isinstance(text, str) else text) for text in texts)
 
 
-def within_limit(text: str) -> str:
+def checked_text(text: str) -> str:
+    """Raises `ValueError` if it is past the limit, or holds half a character, as JSON can."""
     if len(text) > LONGEST_TEXT:
         raise ValueError(
             f"the text that begins {text[:40]!r} has {len(text):,} characters, and the limit is "
             f"{LONGEST_TEXT:,}; cut it into parts"
         )
+    text.encode()
     return text
 
 

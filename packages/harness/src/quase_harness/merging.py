@@ -10,6 +10,8 @@ from quase_harness.errors import RunError
 from quase_harness.tables import questions_from_json, questions_to_json
 
 _TABLES = """
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -65536; -- in KiB
     CREATE TABLE contexts (key BLOB UNIQUE, text, document, id, split, answered);
     CREATE TABLE questions (key BLOB, questions);
 """

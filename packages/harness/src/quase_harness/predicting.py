@@ -1,15 +1,14 @@
 """A stored model on new text."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from quase_harness import progress
-from quase_harness.data import Context, Example, Question, Remark, Skipped, joined, within_limit
+from quase_harness.data import Context, Example, Question, Remark, Skipped, checked_text, joined
 from quase_harness.errors import FileError, UsageError
 from quase_harness.files import DataFolder, files_in, users_file
 from quase_harness.lines import read_lines, suffix_of
@@ -47,7 +46,7 @@ def predictions(
             model, task, (each for part in files_in(path, task) for each in _read(task, part, second))
         )
     try:
-        return _predict(model, task, list(task.from_text(within_limit(text or ""), second)))
+        return _predict(model, task, list(task.from_text(checked_text(text or ""), second)))
     except ValueError as error:
         raise UsageError(f"--text: {error}") from None
 
@@ -66,38 +65,36 @@ def _read(task: TargetTask, path: Path, second: str | None) -> Iterator[Example]
     def labelled(path: Path) -> Iterable[Example | Remark]:
         return task.read(*DataFolder().with_companions(path, task, task.choose_corpus()[1]))
 
-    readers: list[Callable[[Path], Iterable[Example | Remark]]] = [task.read_inputs, labelled]
-    if suffix_of(path) in _RAW_SUFFIXES:
-        readers.append(partial(_raw_text, task, second))
-    errors = []
-    for reader in readers:
+    errors: list[FileError] = []
+
+    def raw(path: Path) -> Iterable[Example]:
+        cause = errors[-1] if errors else f"{path} has no item of '{task.name}'"
+        progress.note(f"Reading the file as raw text, because: {cause}")
+        lines = [(number, line) for number, line in read_lines(path) if line.strip()]
+        if task.reads_documents and lines:
+            lines = [(1, "\n".join(line for _, line in lines))]
+        return read_each(path, lines, lambda line: task.from_text(checked_text(line), second))
+
+    may_be_raw = suffix_of(path) in _RAW_SUFFIXES
+    for reader in (task.read_inputs, labelled, raw) if may_be_raw else (task.read_inputs, labelled):
         try:
             records = (each for each in reader(path) if isinstance(each, Example | Skipped))
             opening = list(islice(records, 1))
         except FileError as error:
             errors.append(error)
             continue
-        for record in chain(opening, records):
-            if isinstance(record, Skipped):
-                progress.note(f"{path}: no prediction for {record.where or 'an item'}: {record.reason}.")
-                continue
-            try:
-                for text in record.texts:
-                    within_limit(joined(text))
-            except ValueError as error:
-                raise FileError(path, None, str(error)) from None
-            yield record
         if opening:
-            return
-    raise errors[-1 if len(readers) > 2 else 0] if errors else FileError(path, None, "the file holds no text")
+            return read_each(path, ((0, each) for each in chain(opening, records)), _usable)
+    raise errors[-1 if may_be_raw else 0] if errors else FileError(path, None, "the file holds no text")
 
 
-def _raw_text(task: TargetTask, second: str | None, path: Path) -> Iterator[Example]:
-    progress.note(f"{path} is not in the format of '{task.name}', so it is read as raw text.")
-    lines = [(number, line) for number, line in read_lines(path) if line.strip()]
-    if task.reads_documents and lines:
-        lines = [(1, "\n".join(line for _, line in lines))]
-    return read_each(path, lines, lambda line: task.from_text(within_limit(line), second))
+def _usable(record: Example | Skipped) -> list[Example]:
+    if isinstance(record, Skipped):
+        progress.note(f"No prediction for {record.where or 'an item'}: {record.reason}.")
+        return []
+    for text in record.texts:
+        checked_text(joined(text))
+    return [record]
 
 
 def _answers(

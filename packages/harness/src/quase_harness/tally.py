@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from quase_harness.data import Changed, Context, Counted, Example, Skipped, joined, length, within_limit
+from quase_harness.data import Changed, Context, Counted, Example, Skipped, checked_text, joined, length
 from quase_harness.errors import FileError
 from quase_harness.files import files_in
 from quase_harness.merging import merged
@@ -90,9 +90,9 @@ def describe_skips(facts: dict[str, Any]) -> Iterator[str]:
 def _check(record: Context | Example) -> None:
     if isinstance(record, Example):
         for text in record.texts:
-            within_limit(joined(text))
+            checked_text(joined(text))
         return
-    within_limit(record.text)
+    checked_text(record.text)
     for question in record.questions:
         for start, end in question.answers:
             if not (0 <= start < end <= len(record.text) and record.text[start:end].strip()):

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 Span = tuple[int, int]
 
@@ -68,9 +68,9 @@ class Locator:
         return [at for at, character in enumerate(self.text) for _ in _FOLDING[ord(character)]]
 
     def _is_whole(self, span: Span) -> bool:
-        return not any(
-            0 < edge < len(self.text) and _joins(self.text[edge - 1]) and _joins(self.text[edge])
-            for edge in span
+        start, end = span
+        return not (
+            (start and _in_word(self.text[start - 1 : start + 1])) or _in_word(self.text[end - 1 : end + 1])
         )
 
 
@@ -80,9 +80,11 @@ def _occurrences(text: str, part: str) -> Iterator[Span]:
         yield start, start + len(part)
 
 
-def _joins(character: str) -> bool:
-    """In a script without spaces, a word may end anywhere."""
-    if character.isascii():
-        return character.isalnum()
-    in_word = character.isalnum() or unicodedata.combining(character) > 0
-    return in_word and not unicodedata.name(character, "").startswith(_UNSPACED)
+@lru_cache(maxsize=2**16)
+def _in_word(pair: str) -> bool:
+    """Whether two characters belong to one word. In a script without spaces, a word may end anywhere."""
+    return len(pair) == 2 and all(
+        (each.isalnum() or unicodedata.combining(each))
+        and not unicodedata.name(each, "").startswith(_UNSPACED)
+        for each in pair
+    )

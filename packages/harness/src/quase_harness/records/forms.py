@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
-from quase_harness.data import within_limit
+from quase_harness.data import checked_text
 
 
 class Also:
@@ -18,9 +18,8 @@ class Also:
 
 
 def _filled(text: str) -> str:
-    if not within_limit(text).strip():
+    if not checked_text(text).strip():
         raise ValueError("it is empty")
-    text.encode()  # JSON can escape half of a character, which nothing downstream takes
     return text
 
 

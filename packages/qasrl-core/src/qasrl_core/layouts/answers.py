@@ -66,4 +66,4 @@ class Detected(Form):
 
 
 WrittenAnswers = Annotated[list[Written], BeforeValidator(_texts)]
-DetectedAnswers = Annotated[list[Detected], BeforeValidator(unzipped)]
+DetectedAnswers = Annotated[tuple[Detected, ...], BeforeValidator(unzipped)]

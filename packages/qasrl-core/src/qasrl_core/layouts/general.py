@@ -24,8 +24,8 @@ def _listed(value: Any) -> Any:
 class Asked(Form):
     question: Annotated[Trimmed, Also("query")]
     answers: Annotated[WrittenAnswers, Also("answer", "answer_text")]
-    answer_start: Annotated[list[int], Also("answer_starts", "start"), BeforeValidator(_listed)] = []
-    detected_answers: DetectedAnswers = []
+    answer_start: Annotated[tuple[int, ...], Also("answer_starts", "start"), BeforeValidator(_listed)] = ()
+    detected_answers: DetectedAnswers = ()
     is_impossible: bool = False
     id: Annotated[str, Also("qid", "question_id")] = ""
 

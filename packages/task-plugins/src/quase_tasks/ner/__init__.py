@@ -15,7 +15,7 @@ from quase_tasks.ner.corpora import CORPORA
 from quase_tasks.ner.formats import Tagged, read_columns, write_columns
 from quase_tasks.ner.metric import EntityF1
 from quase_tasks.ner.tags import to_spans
-from quase_tasks.shared import raw_text
+from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
 from quase_tasks.shared.task import read_layouts as read_layouts
@@ -52,10 +52,6 @@ class NER(Task):
         from quase_tasks.ner.models import SimpleNER, StrongNER
 
         return (SimpleNER if model == "simple" else StrongNER)(width, labels, settings)
-
-    def from_text(self, text: str, second: str | None) -> list[Example]:
-        raw_text.one_text(second)
-        return [Example([words]) for words in raw_text.sentences(text)]
 
     def record(self, example: Example) -> dict[str, Any]:
         return {"tokens": example.texts[0], "tags": example.target}

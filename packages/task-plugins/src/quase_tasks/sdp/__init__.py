@@ -17,7 +17,7 @@ from quase_harness.data import Example
 from quase_tasks.sdp.corpora import CORPORA
 from quase_tasks.sdp.formats import Graph, read_graphs, write_conllu
 from quase_tasks.sdp.metric import EdgeF1
-from quase_tasks.shared import raw_text
+from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
 from quase_tasks.shared.task import read_layouts as read_layouts
@@ -73,10 +73,6 @@ class SDP(Task):
         from quase_tasks.sdp.models import BiaffineParser
 
         return BiaffineParser(width, labels, settings)
-
-    def from_text(self, text: str, second: str | None) -> list[Example]:
-        raw_text.one_text(second)
-        return [Example([words]) for words in raw_text.sentences(text)]
 
     def record(self, example: Example) -> dict[str, Any]:
         return {"tokens": example.texts[0], "edges": example.target}

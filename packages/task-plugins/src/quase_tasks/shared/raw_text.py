@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from quase_tasks.shared.layouts import Span
-
 _LETTER = r"[\w\u0300-\u036f]"
 _WORD = re.compile(
     rf"""https?://\S*[^\s.,;:!?)"'] | [\w.+-]{{1,64}}@\w+(?:[.-]\w+)+ | [@\#]\w+
@@ -38,7 +36,7 @@ def sentences(text: str) -> Iterator[list[str]]:
             yield sentence
 
 
-def marked_pair(text: str) -> tuple[list[str], list[Span]]:
+def marked_pair(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     """The words, and the spans between `<e1>` and `</e1>` and between `<e2>` and `</e2>`."""
     found: list[str] = []
     marks: dict[str, list[int]] = {mark: [] for mark in ("<e1>", "</e1>", "<e2>", "</e2>")}

@@ -11,6 +11,7 @@ from quase_harness.data import Example, Remark
 from quase_harness.plugins import TargetTask
 from quase_harness.records import Form, is_structured, read_records
 from quase_harness.settings import TaskSettings
+from quase_tasks.shared import raw_text
 
 Read = Iterable[Example | Remark]
 
@@ -48,6 +49,10 @@ class Task(TargetTask):
 
     def read_inputs(self, path: Path) -> Read:
         return read_layouts(path, self.unlabelled) if is_structured(path) else ()
+
+    def from_text(self, text: str, second: str | None) -> list[Example]:
+        raw_text.one_text(second)
+        return [Example([words]) for words in raw_text.sentences(text)]
 
     def settings(self, model: str, tune: str, sample: bool) -> ModelSettings:
         settings = self.by_model[model].changed(self.when_tuned if tune == "finetune" else {})

@@ -15,7 +15,7 @@ from pydantic import PositiveInt
 from quase_harness.corpus import Corpus as Corpus
 from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
-from quase_tasks.shared import raw_text
+from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
 from quase_tasks.shared.task import read_layouts as read_layouts
@@ -61,10 +61,6 @@ class SRL(Task):
         from quase_tasks.srl.models import FrameTagger
 
         return FrameTagger(width, labels, settings, strong=model == "strong")
-
-    def from_text(self, text: str, second: str | None) -> list[Example]:
-        raw_text.one_text(second)
-        return [Example([words]) for words in raw_text.sentences(text)]
 
     def record(self, example: Example) -> dict[str, Any]:
         frames = zip(predicates_of(example), map(arguments, example.target), strict=True)
