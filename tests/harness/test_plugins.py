@@ -68,7 +68,7 @@ def test_a_broken_plugin_is_named_and_spoils_nothing_else(install, harness, sour
 
 
 def test_two_claims_to_a_name_are_both_named(install, harness):
-    install("rival", "from quase_tasks.ner import register_tasks")
+    install("rival", "from quase_tasks.plugin import register_tasks")
     done = harness("run", "--encoder", "bert", "--task", "ner")
     assert done.exit_code == 2
     assert "quase-task-plugins and rival both provide the task 'ner'" in done.stderr

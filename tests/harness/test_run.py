@@ -11,6 +11,7 @@ from safetensors.torch import load_file
 
 import quase_harness
 from quase_harness import Example, RunError, UsageError, tables
+from quase_harness.data import Context
 from quase_harness.registry import installed
 from quase_harness.steps import fitting
 from quase_harness.training import Trainer
@@ -189,9 +190,8 @@ def test_qa_pairs_on_the_tasks_test_text_are_left_out(run, write):
 
 def test_qa_pairs_that_are_the_tasks_own_examples_are_left_out(run, write):
     source = installed().sources["qamr"]
-    context = next(
-        source.read(source.sample["train"], source.sample["train"].with_name("wiki-sentences.tsv"))
-    )
+    records = source.read(source.sample["train"], source.sample["train"].with_name("wiki-sentences.tsv"))
+    context = next(record for record in records if isinstance(record, Context))
     task = installed().tasks["te"].sample
     train = task["train"].read_text() + f"{context.text}\t{context.questions[0].text}\tneutral\n"
     result = run(

@@ -83,6 +83,21 @@ def test_srl_finds_the_predicates_that_it_is_not_given(build):
         )
 
 
+def test_srl_in_several_passes_gives_the_gradient_of_one(build, monkeypatch):
+    examples = sample("srl", 4)
+    with torch.no_grad():
+        encoding = build()[0]([each.texts for each in examples])
+
+    def gradient():
+        network = head("srl", "strong", examples)
+        network.loss(encoding, examples).backward()
+        return network.projection.weight.grad
+
+    whole = gradient()
+    monkeypatch.setattr("quase_tasks.srl.models._WORDS_PER_PASS", 20)
+    torch.testing.assert_close(gradient(), whole)
+
+
 def test_a_training_set_with_no_entity_trains_a_model_that_finds_none(run, write):
     files = installed().tasks["ner"].sample
     result = run(

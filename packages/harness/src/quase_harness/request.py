@@ -74,6 +74,7 @@ class RunRequest(EncoderRequest):
     base: str | Path | None = None
     seeds: PositiveInt = 3
     train_size: str | None = None
+    dev_size: str | None = None
     test_size: str | None = None
     train: Path | None = None
     dev: Path | None = None
@@ -86,7 +87,7 @@ class RunRequest(EncoderRequest):
             raise ValueError("--base names what the encoder stands beside, so it needs --combine concat")
         return {**values, "combine": "concat"} if values.get("base") else values
 
-    @field_validator("train_size", "test_size", mode="before")
+    @field_validator("train_size", "dev_size", "test_size", mode="before")
     @classmethod
     def _check_size(cls, value: object) -> str | None:
         if value is None:

@@ -61,6 +61,7 @@ def run(
     base: opt.Base = None,
     seeds: opt.Seeds = None,
     train_size: opt.TrainSize = None,
+    dev_size: opt.DevSize = None,
     test_size: opt.TestSize = None,
     train: opt.Train = None,
     dev: opt.Dev = None,

@@ -51,6 +51,7 @@ Base = Annotated[
 ]
 Seeds = Annotated[int | None, _option(_TASK, "N", "Training runs of each arm.", default="3")]
 TrainSize = Annotated[str | None, _option(_TASK, "10%|500", "Training items for each seed.", default="all")]
+DevSize = Annotated[str | None, _option(_TASK, "10%|200", "Dev items.", default="as many as for training")]
 TestSize = Annotated[str | None, _option(_TASK, "10%|1000", "Test items.", default="all")]
 Train = Annotated[
     Path | None, _option(_TASK, "FILE", "Your own corpus; dev and test not given are cut from it.")

@@ -29,6 +29,7 @@ class TaskData(Splits):
         train, test = self._size("train", request.train_size), self._size("test", request.test_size)
         # Someone with few labels has no large dev set either.
         dev = min(max(train, task.min_dev_items), self.available["dev"])
+        dev = self._size("dev", request.dev_size) if request.dev_size else dev
         self.sizes = {"train": train, "dev": dev, "test": test}
         self.texts = {
             split: Step(reading.texts, f"Listing the {split} texts", table=table)

@@ -11,18 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
-from quase_harness.corpus import Corpus as Corpus
-from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
 from quase_tasks.amr_probe.corpora import CORPORA
 from quase_tasks.amr_probe.formats import Edges, Pairs, read_penman
 from quase_tasks.shared import raw_text
 from quase_tasks.shared.accuracy import Accuracy
-from quase_tasks.shared.corpora import GITHUB as GITHUB
-from quase_tasks.shared.corpora import published as published
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel

@@ -18,9 +18,7 @@ from quase_tasks.coref import formats
 from quase_tasks.coref.corpora import CORPORA, litbank_documents
 from quase_tasks.coref.metric import ConllF1
 from quase_tasks.shared import raw_text
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel

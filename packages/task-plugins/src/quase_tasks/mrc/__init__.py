@@ -16,16 +16,12 @@ from pydantic import PositiveInt
 from quase_harness.answers import AnswerF1
 from quase_harness.corpus import Corpus, DataFile
 from quase_harness.data import Context, Example
-from quase_harness.data import Counted as Counted
 from quase_harness.fingerprint import class_digest
 from quase_harness.metric import Counts
 from quase_harness.plugins import QASource
 from quase_harness.records import Query, read_records
 from quase_harness.registry import installed
-from quase_tasks.shared import raw_text as raw_text
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel

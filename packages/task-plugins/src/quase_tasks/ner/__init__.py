@@ -8,17 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
-from quase_harness.corpus import Corpus as Corpus
-from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
 from quase_tasks.ner.corpora import CORPORA
 from quase_tasks.ner.formats import Tagged, read_columns, write_columns
 from quase_tasks.ner.metric import EntityF1
 from quase_tasks.ner.tags import to_spans
-from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel

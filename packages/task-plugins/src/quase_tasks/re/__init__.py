@@ -19,7 +19,6 @@ from quase_tasks.re import formats
 from quase_tasks.re.metric import RelationF1
 from quase_tasks.shared import raw_text
 from quase_tasks.shared.corpora import GITHUB
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files
 
 if TYPE_CHECKING:

@@ -11,16 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveFloat, PositiveInt
 
-from quase_harness.corpus import Corpus as Corpus
-from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
 from quase_tasks.sdp.corpora import CORPORA
 from quase_tasks.sdp.formats import Graph, read_graphs, write_conllu
 from quase_tasks.sdp.metric import EdgeF1
-from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel

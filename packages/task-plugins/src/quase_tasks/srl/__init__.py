@@ -12,13 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
-from quase_harness.corpus import Corpus as Corpus
-from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
-from quase_tasks.shared import raw_text as raw_text
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
-from quase_tasks.shared.task import read_layouts as read_layouts
 from quase_tasks.srl.corpora import CORPORA
 from quase_tasks.srl.formats import Frames, Predicates, predicates_of, read_columns, write_columns
 from quase_tasks.srl.metric import ArgumentF1, arguments

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 from quase_harness import batching
 from quase_harness.data import Example
@@ -20,7 +22,7 @@ from quase_tasks.shared.layers import normalised
 from quase_tasks.srl import SRLSettings
 from quase_tasks.srl.metric import Span, arguments
 
-_WORDS_PER_PASS = 20_000  # a long sentence has many predicates too
+_WORDS_PER_PASS = 20_000
 _DETECTOR_WEIGHT = 0.01  # Adam undoes it; it keeps the detector out of the clipped norm
 
 
@@ -66,7 +68,15 @@ class FrameTagger(TaskModel):
         detected = self._detect(words)
         detection = functional.binary_cross_entropy_with_logits(detected, detected.new_tensor(is_predicate))
         gold = [arguments(spans) for example in examples for spans in example.target]
-        return self.tagger.loss(self(words, sentences, positions), gold) + _DETECTOR_WEIGHT * detection
+
+        def summed(frames: list[int]) -> Tensor:
+            scores = self(words, sentences[frames], positions[frames])
+            return self.tagger.loss(scores, [gold[frame] for frame in frames]) * len(scores.values)
+
+        passes = _passes(words, sentences)
+        run = summed if len(passes) == 1 else partial(checkpoint, summed, use_reentrant=False)
+        tagging = torch.stack([run(frames) for frames in passes]).sum() / words.lengths[sentences].sum()
+        return tagging + _DETECTOR_WEIGHT * detection
 
     def predict(self, encoding: Encoding, examples: Sequence[Example]) -> list[list[list[Span]]]:
         words = encoding.words().map(self.words)
@@ -81,7 +91,7 @@ class FrameTagger(TaskModel):
                 "An SRL example's `given` must be the positions of its predicates among its words."
             )
         frames: list[list[list[Span]]] = [[] for _ in examples]
-        for batch in batching.fill(range(len(sentences)), words.lengths[sentences].tolist(), _WORDS_PER_PASS):
+        for batch in _passes(words, sentences):
             scores = self(words, sentences[batch], positions[batch])
             scores.values[
                 torch.as_tensor(scores.starts + positions[batch]), 1:
@@ -90,6 +100,11 @@ class FrameTagger(TaskModel):
                 at = int(positions[frame])
                 frames[sentences[frame]].append(sorted([*spans, (at, at + 1, "V")]))
         return frames
+
+
+def _passes(words: Ragged, sentences: Ints) -> list[list[int]]:
+    """Groups of predicates that bound the memory, since a long sentence has many of them too."""
+    return batching.fill(range(len(sentences)), words.lengths[sentences].tolist(), _WORDS_PER_PASS)
 
 
 def _flat(given: Sequence[Sequence[int] | Ints]) -> tuple[Ints, Ints]:

@@ -8,12 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import PositiveInt
 
-from quase_harness.corpus import Corpus as Corpus
-from quase_harness.corpus import DataFile as DataFile
 from quase_harness.data import Example
-from quase_tasks.shared import raw_text as raw_text
 from quase_tasks.shared.accuracy import Accuracy
-from quase_tasks.shared.layouts import Tokens as Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files
 from quase_tasks.te.corpora import CORPORA
 from quase_tasks.te.formats import Judged, Pair
