@@ -78,6 +78,43 @@ def run(backbone):
 
 
 @pytest.fixture
+def matrix(backbone):
+    """Very small cells on the sample."""
+
+    def matrix(file=None, set=(), **options):
+        defaults = {
+            "source": "qamr",
+            "encoder": "s-quase",
+            "task": "ner",
+            "backbone": backbone(),
+            "sample": True,
+        }
+        defaults |= {"seeds": 1, "qa_pairs": 60, "test_size": 40, "device": "cpu", "precision": "fp32"}
+        return quase_harness.matrix(file, **{**defaults, **options}, set={"task.epochs": 2, **dict(set)})
+
+    return matrix
+
+
+@pytest.fixture
+def install(tmp_path, write, monkeypatch):
+    """Installs a stranger's package of one module."""
+    modules = []
+
+    def install(package, source):
+        modules.append(package)
+        write(f"site/{package}.py", source)
+        write(f"site/{package}-1.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {package}\nVersion: 1\n")
+        write(f"site/{package}-1.dist-info/entry_points.txt", f"[quase_harness]\n{package} = {package}\n")
+        monkeypatch.syspath_prepend(tmp_path / "site")
+        installed.cache_clear()
+
+    yield install
+    installed.cache_clear()
+    for module in modules:
+        sys.modules.pop(module, None)
+
+
+@pytest.fixture
 def harness():
     """The command line, in this process."""
     return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)

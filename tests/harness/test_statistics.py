@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from quase_harness.statistics import paired_gain
+from quase_harness.statistics import holm, paired_gain, with_correction
 
 
 def accuracy(counts):
@@ -44,3 +44,30 @@ def test_with_no_effect_few_intervals_exclude_zero(seed_noise, item_noise):
     gains = [paired_gain(arm(), arm(), accuracy, resamples=100) for _ in range(300)]
     assert all((gain.p < 0.05) == (gain.low > 0 or gain.high < 0) for gain in gains)
     assert 0.01 < np.mean([gain.p < 0.05 for gain in gains]) < 0.09
+
+
+def test_a_planted_effect_is_found_with_three_seeds():
+    rng = np.random.default_rng(0)
+
+    def trial():
+        luck = rng.random((3, 600))
+        return paired_gain(runs(luck < 0.8), runs(luck < 0.7), accuracy, resamples=100)
+
+    gains = [trial() for _ in range(40)]
+    assert np.mean([gain.verdict == "helps" for gain in gains]) > 0.9
+    assert np.mean([gain.low < 10 < gain.high for gain in gains]) > 0.85
+
+
+def test_holm_steps_down_and_never_reverses_the_order():
+    assert holm([0.04, 0.001, 0.03, 0.6]) == pytest.approx([0.09, 0.004, 0.09, 0.6])
+
+
+def test_a_verdict_needs_the_corrected_p():
+    cells = [{"gain": {"p": p, "verdict": "helps"}} for p in (0.001, 0.04, 0.03)]
+    corrected = with_correction([*cells, {"status": "failed"}])
+    assert [cell["gain"]["verdict"] for cell in corrected[:3]] == [
+        "helps",
+        "no clear effect",
+        "no clear effect",
+    ]
+    assert with_correction(corrected[1:2])[0]["gain"]["verdict"] == "helps"

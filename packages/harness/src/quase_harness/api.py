@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import json
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from quase_harness import catalogue, files, saved
-from quase_harness.errors import FileError, RunError, UsageError, unknown_name
-from quase_harness.lines import read_lines, suffix_of, write_whole
+from quase_harness import catalogue, files, saved, upkeep
+from quase_harness.errors import FileError, UsageError, unknown_name
+from quase_harness.failures import explained
+from quase_harness.jobs import FORMAT
+from quase_harness.lines import read_json, suffix_of, write_whole
 from quase_harness.metric import add
 from quase_harness.plugins import QASource, TargetTask
 from quase_harness.registry import installed
-from quase_harness.request import EncoderRequest, RunRequest
-from quase_harness.store import FORMAT, Store, copy_files
+from quase_harness.request import EncoderRequest, RunRequest, as_list
+from quase_harness.store import Store, copy_files
 from quase_harness.tally import Tally
 
 if TYPE_CHECKING:
@@ -28,16 +28,18 @@ Document = dict[str, Any]
 _FORMATS = ("usual", "jsonl")
 
 
-def run(*, encoder: str, task: str, **options: Any) -> Document:
-    """Train and test one cell beside its baseline.
+def run(*, encoder: str, task: str, output: str | Path | None = None, **options: Any) -> Document:
+    """Train and test one cell beside its baseline, and copy the model to `output` if that is given.
 
     `options` are those of `harness run` with `_` for `-`; `set` is `{"section.key": value}`.
     """
     request = RunRequest.parse({"encoder": encoder, "task": task, **options})
+    target = _new_folder(output)
     from quase_harness.plan.cell import Cell
+    from quase_harness.plan.planner import Planner
 
-    with _explaining_memory():
-        return Cell(request, Store(files.home())).run()
+    with Store(files.home()).in_use() as store:
+        return _copied(Cell(request, Planner(store)).check().run(), target)
 
 
 def pretrain(
@@ -47,27 +49,97 @@ def pretrain(
     if epochs is not None:
         options["set"] = {**options.get("set", {}), "pretrain.epochs": epochs}
     request = EncoderRequest.parse({"source": source, "encoder": encoder, **options})
-    target = Path(output).expanduser().absolute() if output else None
+    target = _new_folder(output)
     from quase_harness.plan.encoder import EncoderPlan
+    from quase_harness.plan.planner import Planner
+    from quase_harness.plan.pretraining import Pretraining
 
-    store = Store(files.home())
-    plan = EncoderPlan(request, store)
-    if target and target.exists() and (target.is_file() or any(target.iterdir())):
-        raise UsageError(f"{target} is in use. Give --output a new or empty folder.")
-    step = plan.pretrained(plan.select())
-    with _explaining_memory():
-        report = plan.report(step)
-    if target:
-        copy_files(store.build(step).folder, target)
-    return {
-        "format": FORMAT,
-        **plan.origin(),
-        **report,
-        "model": str(target or store.build(step).folder),
-        "notes": plan.notes,
-        "files": plan.files,
-        "settings": {"pretrain": plan.settings.model_dump()},
-    }
+    with Store(files.home()).in_use() as store:
+        plan = EncoderPlan(request, Planner(store))
+        pretraining = Pretraining(plan)
+        document = {
+            "format": FORMAT,
+            **plan.origin(),
+            **pretraining.report,
+            "model": str(store.build(pretraining.model).folder),
+            "notes": plan.notes + pretraining.report["notes"],
+            "files": pretraining.files,
+            "settings": {"pretrain": pretraining.settings.model_dump()},
+        }
+        return _copied(document, target)
+
+
+def matrix(
+    file: str | Path | None = None, *, dry_run: bool = False, ray: str | bool | None = None, **options: Any
+) -> Document:
+    """Run every cell of a TOML file, or of `options`: those of `run`, each a value or a list of values.
+
+    A cell that fails has the status `failed`, and raises nothing. `ray` is an address, or True to start one.
+    """
+    from quase_harness.grid.options import expand
+
+    requests = expand(Path(file) if file else None, options)
+    from quase_harness.grid import cluster, estimates
+    from quase_harness.grid.running import Matrix
+    from quase_harness.plan.planner import Planner
+
+    with Store(files.home()).in_use() as store:
+        if dry_run:
+            return estimates.dry_run(Matrix(requests, Planner(store, download=False)), store)
+        if not ray:
+            return Matrix(requests, Planner(store)).run()
+        with cluster.connected(cluster.LOCAL if ray is True else ray):
+            workers = cluster.Cluster(store)
+            return Matrix(requests, Planner(store, choose_runtime=workers.choose_runtime)).run(
+                workers.when_ready
+            )
+
+
+def report(
+    *given: str | Path, format: str | None = None, output: str | Path | None = None, **filters: Any
+) -> Document:
+    """Report on the stored results, or on those of matrix files or of what `--json` printed.
+
+    `filters` are `source`, `encoder`, `task` and `sample`. Returns `cells`, and `text` or `output`.
+    """
+    from quase_harness import reporting
+
+    paths, target = [Path(each).expanduser() for each in given], Path(output).expanduser() if output else None
+    if target and target.exists() and any(path.exists() and target.samefile(path) for path in paths):
+        raise UsageError(f"{target} is being reported on. Give --output another file.")
+    write = reporting.writer(format, target)
+    made = reporting.Report(*reporting.collect(paths, Store(files.home()), **filters))
+    if not target:
+        return {"cells": made.cells, "text": write(made)}
+    write_whole(target, [write(made)])
+    return {"cells": made.cells, "output": str(target)}
+
+
+def check(name: str, *, file: str | Path | None = None, backbone: str | Path | None = None) -> Document:
+    """Test a plugin, or all of a package's, against the contracts. `file` stands in for a missing sample."""
+    from quase_harness import conformance
+
+    return conformance.check(conformance.named(name), file, backbone)
+
+
+def list_cache(*, kind: Sequence[str] = ()) -> Document:
+    """Every stored step, or those of some kinds."""
+    found = upkeep.entries(Store(files.home()), as_list(kind))
+    return {"home": str(files.home()), "entries": found, "bytes": sum(each["bytes"] for each in found)}
+
+
+def prune_cache(
+    *ids: str,
+    kind: Sequence[str] = (),
+    older_than: float | None = None,
+    all: bool = False,
+    dry_run: bool = False,
+) -> Document:
+    """Remove the named steps, or those of some kinds. With neither: features and what killed commands left.
+
+    `all` takes everything but models and results. `older_than` spares what was used within so many days.
+    """
+    return upkeep.prune(Store(files.home()), ids, as_list(kind), older_than, everything=all, dry_run=dry_run)
 
 
 def load(
@@ -107,7 +179,7 @@ def predict(
         raise UsageError(f"{target} exists. Give --output a new file.")
     from quase_harness.predicting import predictions
 
-    with _explaining_memory():
+    with explained("Predicting"):
         loaded = load(model, device=device, precision=precision)
         made = predictions(loaded, Path(file) if file else None, text, question)
         if target:
@@ -154,11 +226,7 @@ def inspect(
 def score(file: str | Path, *, task: str) -> Document:
     """Score a file of the form `{"gold": [...], "predicted": [...]}` with a task's metric."""
     metric, path = installed().tasks[task].metric, Path(file).expanduser()
-    try:
-        content = json.loads("\n".join(line for _, line in read_lines(path)))
-    except json.JSONDecodeError as error:
-        raise FileError(path, error.lineno, f"this is not valid JSON: {error.msg}") from None
-    match content:
+    match read_json(path):
         case {"gold": list(gold), "predicted": list(predicted)}:
             if len(gold) != len(predicted):
                 raise FileError(
@@ -201,19 +269,15 @@ def fetch_data(name: str, *names: str, all: bool = False, data_dir: Path | None 
     return {"corpora": [entry.describe(folder) for entry in entries]}
 
 
-@contextmanager
-def _explaining_memory() -> Iterator[None]:
-    import torch
+def _new_folder(output: str | Path | None) -> Path | None:
+    target = Path(output).expanduser().absolute() if output else None
+    if target and target.exists() and (target.is_file() or any(target.iterdir())):
+        raise UsageError(f"{target} is in use. Give --output a new or empty folder.")
+    return target
 
-    try:
-        yield
-    except (MemoryError, RuntimeError) as error:
-        # Torch's CPU allocator raises a plain RuntimeError.
-        if not (
-            isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error)
-        ):
-            raise
-        raise RunError(
-            "The run ran out of memory. Lower pretrain.batch_pairs or task.batch_words with --set, "
-            "or choose a smaller --backbone. Finished steps are kept."
-        ) from error
+
+def _copied(document: Document, target: Path | None) -> Document:
+    if not (target and "model" in document):
+        return document
+    copy_files(Path(document["model"]), target)
+    return {**document, "model": str(target)}

@@ -1,7 +1,9 @@
 """A backbone's name, pinned to its contents."""
 
+import json
 import os
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -28,6 +30,7 @@ class Checkpoint(BaseModel, frozen=True):
     def resolve(cls, name: str) -> "Checkpoint":
         folder = Path(name).expanduser()
         if folder.is_dir():
+            folder = max(folder.glob("encoder-[0-9]"), default=folder)  # a task model's own encoder
             if not (folder / "config.json").is_file():
                 raise UsageError(f"The backbone folder {folder} has no config.json.")
             files = {path.name: file_digest(path) for path in folder.iterdir() if path.is_file()}
@@ -46,3 +49,15 @@ class Checkpoint(BaseModel, frozen=True):
                 f"{did_you_mean(name, _WELL_KNOWN)}\n{str(error).strip().splitlines()[0]}"
             ) from error
         return cls(name=name, revision=Path(config).parent.name)
+
+    def config(self) -> dict[str, Any]:
+        """The model's config.json, without importing transformers."""
+        from huggingface_hub import try_to_load_from_cache
+
+        here = Path(self.name, "config.json")
+        path = (
+            here
+            if here.is_file()
+            else try_to_load_from_cache(self.name, "config.json", revision=self.revision)
+        )
+        return dict(json.loads(Path(str(path)).read_bytes()))

@@ -9,6 +9,14 @@ class HarnessError(Exception):
     """A failure whose message says what went wrong and what to do."""
 
     exit_status = 1
+    trace = ""
+    """Where the cause is a fault in some code, such as a plugin's."""
+
+    def detached(self) -> "HarnessError":
+        """A copy that can be kept or sent: the original's frames hold on to the failed step's tensors."""
+        copy = (UsageError if isinstance(self, UsageError) else RunError)(str(self))
+        copy.trace = self.trace
+        return copy
 
 
 class RunError(HarnessError):

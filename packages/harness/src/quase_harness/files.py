@@ -46,6 +46,7 @@ class DataFolder:
     given: Path | None = None
     """`--data-dir`. It may be read-only, so downloads go under `HARNESS_HOME` unless it is `writable`."""
     writable: bool = False
+    download: bool = True
 
     @property
     def path(self) -> Path:
@@ -63,6 +64,10 @@ class DataFolder:
         """`option` is the one with which a user can name another file instead."""
         if path := self.find(file):
             return path
+        if not self.download and (file.make or file.url):
+            raise UsageError(
+                f"{file.path} is not here, and a dry run downloads nothing: see `harness data fetch`."
+            )
         if file.make:
             with progress.step(f"Making {file.path}"):
                 write_whole(

@@ -1,11 +1,13 @@
 """Text files, line by line."""
 
 import gzip
+import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from quase_harness.errors import FileError
 
@@ -44,6 +46,13 @@ def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         cells = [unquoted(cell.strip()).strip() for cell in line.split("\t")]
         if any(cells):
             yield number, cells
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads("\n".join(line for _, line in read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise FileError(path, error.lineno, f"this is not valid JSON: {error.msg}") from None
 
 
 def write_whole(path: Path, texts: Iterable[str]) -> int:

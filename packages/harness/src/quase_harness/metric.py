@@ -23,6 +23,10 @@ class Metric(ABC):
         """Further figures, as JSON data."""
         return {}
 
+    def per_label(self, counts: Counts) -> dict[str, dict[str, Any]]:
+        """For a report's scores by label: the `f1_figures` of each, where the metric has labels."""
+        return {}
+
     def report(self, counts: Counts) -> dict[str, Any]:
         return {"metric": self.name, "score": self.score(counts), **self.details(counts)}
 
@@ -73,7 +77,14 @@ class LabelledF1(Metric):
     def score(self, counts: Counts) -> float:
         return float(self.figures(counts)["f1"])
 
+    def per_label(self, counts: Counts) -> dict[str, dict[str, Any]]:
+        return figures_by_label(counts)
+
     def details(self, counts: Counts) -> dict[str, Any]:
-        labels = sorted({key.partition(":")[2] for key in counts if ":" in key})
-        per_label = {label: self.figures(counts, f":{label}") for label in labels}
-        return {**self.figures(counts), "per_label": per_label}
+        return {**self.figures(counts), "per_label": self.per_label(counts)}
+
+
+def figures_by_label(counts: Counts) -> dict[str, dict[str, Any]]:
+    """From the counts of `LabelledF1.match`."""
+    labels = sorted({key.partition(":")[2] for key in counts if ":" in key})
+    return {label: LabelledF1.figures(counts, f":{label}") for label in labels}

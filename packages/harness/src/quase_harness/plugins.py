@@ -32,6 +32,8 @@ class Plugin:
     description: str = ""
     version: str = "1"
     """Stored steps follow a plugin's source code by themselves. Raise this when anything else changes."""
+    in_default_matrix: bool = False
+    """`harness matrix` runs it when no plugin of its kind is named."""
 
 
 class Reader(Plugin):
@@ -95,6 +97,10 @@ class QAEncoder(Encoder[M]):
         """What changes in the default settings when the contexts are paragraphs rather than sentences."""
         return {}
 
+    def words_per_pair(self, context_words: float, settings: Any) -> float:
+        """For the estimates of a dry run: a QA pair costs as much as this many words through the backbone."""
+        return context_words + 10
+
     @abstractmethod
     def pretrain(
         self, model: M, contexts: Iterable[Context], settings: Any, runtime: Runtime
@@ -141,6 +147,10 @@ class TargetTask(Reader, ABC):
     def entries(self, target: Any) -> Sequence[Any]:
         """A target or a prediction as entries of the metric, where an example has several."""
         return [target]
+
+    def show(self, example: Example, number: int, entry: Any) -> list[str]:
+        """For a report: the annotations in one of an example's entries, gold or predicted, in words."""
+        return [str(each) for each in (entry if isinstance(entry, list) else [entry])]
 
     def choose_corpus(self, name: str | None = None) -> tuple[str, Corpus]:
         if name and name not in self.corpora:

@@ -11,7 +11,10 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
+Advance = Callable[[float], None]
+
 _SECONDS_BETWEEN_LINES = 30
+_SECONDS_WORTH_A_LINE = 0.5
 _label = ContextVar("label", default="Working")
 _detail = ContextVar("detail", default="")
 
@@ -33,11 +36,12 @@ def step(label: str) -> Iterator[None]:
         yield
     finally:
         _label.reset(token)
-    console.print(f"{label}: done in {time.monotonic() - start:.1f} s", style="dim")
+    if (seconds := time.monotonic() - start) >= _SECONDS_WORTH_A_LINE:
+        console.print(f"{label}: done in {seconds:.1f} s", style="dim")
 
 
 @contextmanager
-def bar(total: float) -> Iterator[Callable[[float], None]]:
+def bar(total: float, already: float = 0) -> Iterator[Advance]:
     """Yields a function to call with each amount of work done."""
     columns = (
         TextColumn("{task.description}", markup=False),
@@ -50,15 +54,16 @@ def bar(total: float) -> Iterator[Callable[[float], None]]:
     with Progress(*columns, console=console, transient=True, refresh_per_second=2, disable=not live) as bars:
         _detail.set("")
         task = bars.add_task(_label.get(), total=total)
+        bars.update(task, completed=already)
         start = last_line = time.monotonic()
 
         def advance(amount: float) -> None:
             nonlocal last_line
             bars.update(task, advance=amount, description=_label.get() + _detail.get())
-            now, done = time.monotonic(), bars.tasks[0].completed / total
-            if not live and done and now - last_line > _SECONDS_BETWEEN_LINES:
-                left = timedelta(seconds=round((now - start) * max(0, 1 / done - 1)))
-                note(f"{_label.get()}: {done:.0%}, {left} left{_detail.get()}")
+            now, done = time.monotonic(), bars.tasks[0].completed
+            if not live and done > already and now - last_line > _SECONDS_BETWEEN_LINES:
+                left = timedelta(seconds=round((now - start) * max(0, total - done) / (done - already)))
+                note(f"{_label.get()}: {done / total:.0%}, {left} left{_detail.get()}")
                 last_line = now
 
         yield advance

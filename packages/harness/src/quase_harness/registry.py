@@ -32,8 +32,7 @@ class Catalogue(Generic[P]):
 
     def __getitem__(self, name: str) -> P:
         if name not in self._claims:
-            broken = "".join(f"\n{e['package']} did not load: {e['error']}" for e in self._errors)
-            raise UsageError(f"{unknown_name(self.kind, name, self._claims)}{broken}")
+            raise UsageError(f"{unknown_name(self.kind, name, self._claims)}{describe_errors(self._errors)}")
         if len(self._claims[name]) > 1:
             raise UsageError(self._clash(name))
         return self._claims[name][0][0]
@@ -77,6 +76,10 @@ class Registry:
             for plugins in getattr(manager.hook, f"register_{catalogue.kind}s")():
                 for plugin in plugins:
                     catalogue.add(plugin, package)
+
+
+def describe_errors(errors: Iterable[dict[str, str]]) -> str:
+    return "".join(f"\n{each['package']} did not load: {each['error']}" for each in errors)
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a user asks for: the options of `harness pretrain` and `harness run`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
@@ -12,6 +12,10 @@ from quase_harness.settings import Settings
 
 BACKBONE = "bert-base-uncased"
 SAMPLE_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
+
+QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", "source_train", "source_dev")
+"""Those that an encoder without QA data does not take."""
+_FILE_OPTIONS = ("source_train", "source_dev", "train", "dev", "test", "backbone", "base")
 
 S = TypeVar("S", bound=Settings)
 
@@ -40,9 +44,7 @@ class EncoderRequest(Settings):
     def _list_files(cls, value: object) -> list[str]:
         if isinstance(value, Mapping):
             return [f"{source}={file}" for source, file in value.items()]
-        return [
-            str(each) for each in (value if isinstance(value, list | tuple) else [value]) if each is not None
-        ]
+        return list(map(str, as_list(value)))
 
     @model_validator(mode="after")
     def _check_sections(self) -> Self:
@@ -61,6 +63,14 @@ class EncoderRequest(Settings):
 
     def section(self, section: str, defaults: S) -> S:
         return defaults.changed(self.changes(section), f"{section}.")
+
+    def key(self, options: Iterable[str], sections: Iterable[str] = ()) -> Hashable:
+        """Equal for requests that agree on these."""
+        changes = [repr(self.changes(section)) for section in sections] if self.set else ()
+        return (*map(self.__dict__.__getitem__, options), *changes)
+
+
+ENCODER_OPTIONS = tuple(name for name in EncoderRequest.model_fields if name != "set")
 
 
 class RunRequest(EncoderRequest):
@@ -97,6 +107,48 @@ class RunRequest(EncoderRequest):
         if not (0 < float(share[1]) <= 100 if share else size.isdecimal() and int(size)):
             raise ValueError("give a number of items, such as 500, or a share up to 100%, such as 10%")
         return size
+
+    @property
+    def name(self) -> str:
+        parts = filter(None, (self.source, self.encoder, self.task))
+        return " → ".join(parts) + (f" at {self.train_size}" if self.train_size else "")
+
+    def recorded(self, **resolved: str) -> dict[str, Any]:
+        """The options as a result lists them: alike however they were given, and without where it ran."""
+        options = self.model_dump(mode="json", exclude_defaults=True, exclude={"data_dir", "device", "set"})
+        options |= {"backbone": self.backbone_name, "seeds": self.seeds, **resolved}
+        if self.train or self.sample:
+            options.pop("corpus", None)
+        options |= {
+            key: str(value).lower() if isinstance(value, bool) else str(value)
+            for key, value in self.set.items()
+        }
+        return map_files(
+            dict(sorted(options.items())), lambda path: path.resolve() if path.exists() else None
+        )
+
+
+def map_files(options: Mapping[str, Any], find: Callable[[Path], Path | None]) -> dict[str, Any]:
+    """The options, with what `find` makes of each value that may name a file or a folder."""
+
+    def found(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [found(each) for each in value]
+        if isinstance(value, Mapping):
+            return {source: found(each) for source, each in value.items()}
+        if not isinstance(value, str | Path):
+            return value
+        source, equals, rest = str(value).partition("=")
+        if path := find(Path(value).expanduser()):
+            return str(path)
+        return f"{source}={path}" if equals and (path := find(Path(rest).expanduser())) else value
+
+    return {name: found(value) if name in _FILE_OPTIONS else value for name, value in options.items()}
+
+
+def as_list(value: Any) -> list[Any]:
+    """Where a list is expected, one value stands for a list of it."""
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
 def size_of(size: str | None, available: int) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from quase_harness.errors import FileError, UsageError
-from quase_harness.store import FORMAT, write_json
+from quase_harness.jobs import FORMAT, write_json
 
 _FILE = "quase.json"
 

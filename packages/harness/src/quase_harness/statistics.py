@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quase_harness.metric import Counts, add
+
+UNCLEAR = "no clear effect"
 
 _RESAMPLES = 2000
 _LEVEL = 0.05
@@ -22,6 +25,10 @@ class Gain:
     low: float
     high: float
     p: float
+
+    @property
+    def verdict(self) -> str:
+        return "helps" if self.low > 0 else "hurts" if self.high < 0 else UNCLEAR
 
 
 def paired_gain(
@@ -68,6 +75,27 @@ def paired_gain(
         log_p = brentq(lambda log_level: margin(log_level) - abs(mean), smallest, 0)
     half = margin(math.log(_LEVEL))
     return Gain(mean, mean - half, mean + half, math.exp(log_p))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that the level bounds the chance of any false finding, however the tests depend."""
+    corrected, largest = [0.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        corrected[index] = largest = max(largest, min(1.0, (len(p_values) - rank) * p_values[index]))
+    return corrected
+
+
+def with_correction(cells: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Results whose verdicts allow for how many of them have a gain."""
+    corrected = iter(holm([cell["gain"]["p"] for cell in cells if "gain" in cell]))
+
+    def correct(gain: dict[str, Any], p: float) -> dict[str, Any]:
+        alone = gain.get("verdict_alone", gain["verdict"])
+        return {**gain, "p_corrected": p, "verdict_alone": alone, "verdict": alone if p < _LEVEL else UNCLEAR}
+
+    return [
+        {**cell, "gain": correct(cell["gain"], next(corrected))} if "gain" in cell else cell for cell in cells
+    ]
 
 
 def _resampled(run: Run, weights: NDArray[np.float64], score: Callable[[Counts], float]) -> list[float]:

@@ -6,28 +6,22 @@ So a change reaches exactly as far as it alters something: if a reader is rewrit
 same table, nothing is trained again.
 """
 
-import json
+import os
 import shutil
-import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pydantic import BaseModel
 
-from quase_harness import progress
-from quase_harness.errors import RunError
+from quase_harness.errors import HarnessError
 from quase_harness.fingerprint import class_digest, code_digest, data_digest, file_digest
+from quase_harness.jobs import FORMAT, MANIFEST, Artifact, Facts, Job, open_step
 from quase_harness.plugins import Plugin
-
-FORMAT = 1
-"""The version of everything that is stored: steps, results, encoders and task models."""
-
-_MANIFEST = "step.json"
-
-Facts = dict[str, Any]
 
 
 class Step:
@@ -41,43 +35,102 @@ class Step:
         self.function, self.label, self.arguments = function, label, arguments
         self.kind = function.__name__.replace("_", "-")
 
+    @cached_property
+    def upstream(self) -> list["Step"]:
+        return _steps_in(self.arguments.values(), [])
 
-@dataclass(frozen=True)
-class Artifact:
-    """A finished step."""
 
-    folder: Path
-    digest: str
-    facts: Facts
+def with_upstream(goals: Iterable[Step]) -> list[Step]:
+    """Each step once, after those that it needs."""
+    order: dict[Step, None] = {}
+
+    def visit(steps: Iterable[Step]) -> None:
+        for step in steps:
+            if step not in order:
+                visit(step.upstream)
+                order[step] = None
+
+    visit(goals)
+    return list(order)
 
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self._root = home / "steps"
-        self._built: dict[Step, Artifact] = {}
+        self.root, self.commands = home / "steps", home / "commands"
+        self.built: dict[Step, Artifact] = {}
+        self._failures: dict[Path, HarnessError] = {}
 
     def build(self, step: Step) -> Artifact:
-        """Run `step` and all that it needs, except what is already stored."""
-        if step not in self._built:
-            arguments = _map(
-                step.arguments, lambda value: self.build(value) if isinstance(value, Step) else value
-            )
-            identity = {
-                "format": FORMAT,
-                "code": code_digest(step.function.__module__),
-                "arguments": _map(arguments, _identify),
-            }
-            folder = self._root / step.kind / data_digest(identity)[:24]
-            self._built[step] = _open(folder) or _make(step, arguments, identity, folder)
-        return self._built[step]
+        """Run `step` and all that it needs, except what is already stored. What failed is not tried again."""
+        if step not in self.built:
+            job = self.job(step)
+            if failure := self.failure(job):
+                raise failure.detached()
+            try:
+                self.built[step] = open_step(job.folder) or job.run()
+            except HarnessError as error:
+                self.fail(job, error)
+                raise
+            os.utime(job.folder)  # when it was last used
+        return self.built[step]
+
+    def job(self, step: Step) -> Job:
+        """Builds what `step` needs, since its name depends on that."""
+        arguments = map_values(
+            step.arguments, lambda value: self.build(value) if isinstance(value, Step) else value
+        )
+        identity = identify(step.function, arguments)
+        folder = self.root / step.kind / data_digest(identity)[:24]
+        return Job(step.function, step.label, arguments, identity, folder)
+
+    def fail(self, job: Job, error: HarnessError) -> None:
+        self._failures[job.folder] = error.detached()
+
+    def failure(self, job: Job) -> HarnessError | None:
+        return self._failures.get(job.folder)
+
+    def find(self, step: Step) -> Artifact | None:
+        """The step if it is stored, without running anything. Ask for upstream steps first."""
+        named = step not in self.built and all(each in self.built for each in step.upstream)
+        if named and (artifact := open_step(self.job(step).folder)):
+            self.built[step] = artifact
+        return self.built.get(step)
+
+    @contextmanager
+    def in_use(self) -> Iterator["Store"]:
+        """Keeps `harness cache prune` from removing what this command has found stored."""
+        self.commands.mkdir(parents=True, exist_ok=True)
+        path = self.commands / f"{uuid4().hex}.lock"
+        try:
+            with FileLock(path):
+                yield self
+        finally:
+            path.unlink(missing_ok=True)
 
 
-def _map(value: Any, function: Callable[[Any], Any]) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _map(each, function) for key, each in value.items()}
+def identify(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Facts:
+    return {
+        "format": FORMAT,
+        "code": code_digest(function.__module__),
+        "arguments": map_values(arguments, _identify),
+    }
+
+
+def map_values(value: Any, function: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {key: map_values(each, function) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_map(each, function) for each in value]
+        return [map_values(each, function) for each in value]
     return function(value)
+
+
+def _steps_in(values: Iterable[Any], found: list[Step]) -> list[Step]:
+    for value in values:
+        if (kind := type(value)) is Step:
+            found.append(value)
+        elif kind in (dict, list, tuple):
+            _steps_in(value.values() if kind is dict else value, found)
+    return found
 
 
 def _identify(value: Any) -> Any:
@@ -93,65 +146,6 @@ def _identify(value: Any) -> Any:
     return value
 
 
-def _open(folder: Path) -> Artifact | None:
-    """The step in `folder`, unless it is missing or any of its files is damaged."""
-    try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        for name, recorded in manifest["files"].items():
-            path = folder / name
-            if _stamp(path) != recorded["stamp"] and file_digest(path) != recorded["sha256"]:
-                return None
-    except (OSError, ValueError):
-        return None
-    digest = data_digest({name: recorded["sha256"] for name, recorded in manifest["files"].items()})
-    return Artifact(folder, digest, manifest["facts"])
-
-
-def _stamp(path: Path) -> list[int]:
-    """Spares hashing a file that nothing has touched."""
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
-
-
-def _make(step: Step, arguments: dict[str, Any], identity: Facts, folder: Path) -> Artifact:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder.with_suffix(".lock"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        progress.note(f"Waiting for another command to finish this step: {step.label}")
-        lock.acquire()
-    partial = folder.with_suffix(".partial")
-    try:
-        if artifact := _open(folder):  # the lock's last holder made it
-            return artifact
-        for stale in (partial, folder):
-            shutil.rmtree(stale, ignore_errors=True)
-        partial.mkdir()
-        start = time.perf_counter()
-        with progress.step(step.label):
-            facts = step.function(partial, **arguments) or {}
-        files = {
-            path.relative_to(partial).as_posix(): {"sha256": file_digest(path), "stamp": _stamp(path)}
-            for path in sorted(partial.rglob("*"))
-            if path.is_file()
-        }
-        seconds = time.perf_counter() - start
-        manifest = {**identity, "label": step.label, "files": files, "facts": facts, "seconds": seconds}
-        write_json(partial / _MANIFEST, manifest)
-        partial.rename(folder)  # the step appears whole or not at all
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-        lock.release()
-    if not (artifact := _open(folder)):
-        raise RunError(f"{folder} was changed by another program while it was being written.")
-    return artifact
-
-
-def write_json(path: Path, data: Any) -> None:
-    path.write_text(json.dumps(data, allow_nan=False) + "\n", encoding="utf-8")
-
-
 def copy_files(source: Path, target: Path, *, link: bool = False) -> None:
     """Copy what a step wrote. Hard links cost no disk, but suit only files that are never edited."""
 
@@ -161,7 +155,7 @@ def copy_files(source: Path, target: Path, *, link: bool = False) -> None:
         except OSError:
             shutil.copy2(old, new)
 
-    ignore = shutil.ignore_patterns(_MANIFEST)
+    ignore = shutil.ignore_patterns(MANIFEST)
     shutil.copytree(
         source, target, ignore=ignore, copy_function=place if link else shutil.copy2, dirs_exist_ok=True
     )

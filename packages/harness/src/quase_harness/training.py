@@ -2,34 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from quase_harness import progress
-from quase_harness.errors import RunError
+from quase_harness import progress, resuming
+from quase_harness.errors import FileError, RunError
 from quase_harness.runtime import Runtime
 from quase_harness.settings import Schedule
+from quase_harness.training_state import TrainingReport, TrainingState
+
+__all__ = ["Trainer", "TrainingReport"]
 
 Item = TypeVar("Item")
 
 _STEPS_BETWEEN_CHECKS = 10  # reading the loss makes the host wait for a GPU
-
-
-@dataclass
-class TrainingReport:
-    items: int = 0
-    """Items presented, over all epochs."""
-    steps: int = 0
-    seconds: float = 0.0
-    """Spent in training steps, without scoring the dev set."""
-    losses: list[float] = field(default_factory=list)
-    dev_scores: list[float] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    """What the user should be told about the data, such as pairs that could not be used."""
 
 
 @dataclass(kw_only=True)
@@ -49,56 +40,74 @@ class Trainer(Generic[Item]):
     """If given, the model ends with the weights of its best epoch instead of its last."""
 
     def train(self) -> TrainingReport:
+        """Inside a step, this keeps checkpoints, and goes on from the last one that it finds."""
         optimiser = torch.optim.AdamW(self._parameter_groups(), eps=1e-6, fused=True)
-        report, best = TrainingReport(), None
-        with progress.bar(self.epochs) as advance:
-            for epoch in range(self.epochs):
-                self._run_epoch(epoch, optimiser, report, advance)
+        state = TrainingState(self.model, optimiser, torch.zeros(2, device=self.runtime.device))
+        checkpoint = self._resume(state)
+        done = state.epoch + state.batch / len(self._batches(state.epoch)) if state.batch else 0
+        with progress.bar(self.epochs, done) as advance:
+            while state.epoch < self.epochs:
+                self._run_epoch(state, advance, checkpoint)
+                state.epoch, state.batch = state.epoch + 1, 0
                 if self.dev_score:
-                    report.dev_scores.append(self.dev_score())
-                    progress.detail(
-                        f"dev {report.dev_scores[-1]:.1f} after epoch {epoch + 1} of {self.epochs}"
-                    )
-                    if report.dev_scores[-1] >= max(report.dev_scores):
-                        best = {name: value.clone() for name, value in self.model.state_dict().items()}
-        if best:
-            self.model.load_state_dict(best)
+                    scores = state.report.dev_scores
+                    scores.append(self.dev_score())
+                    progress.detail(f"dev {scores[-1]:.1f} after epoch {state.epoch} of {self.epochs}")
+                    if scores[-1] >= max(scores):
+                        state.best = {name: value.clone() for name, value in self.model.state_dict().items()}
+        if state.best:
+            self.model.load_state_dict(state.best)
         self.model.eval()
-        return report
+        return state.report
+
+    def _resume(self, state: TrainingState) -> Callable[[], None]:
+        """Returns what to call wherever a checkpoint may be taken."""
+        if not (kept := resuming.current.get()):
+            return lambda: None
+        file = kept.new_file()
+        with suppress(FileError):  # there is none, or a power cut has damaged it
+            state.restore(file)
+            kept.earlier_seconds += state.report.seconds
+            progress.note(f"Going on from the checkpoint after training step {state.report.steps:,}.")
+
+        def checkpoint() -> None:
+            if kept.due():
+                with kept.saving(file) as path:
+                    state.save(path)
+
+        return checkpoint
 
     def _batches(self, epoch: int) -> Sequence[Sequence[Item]]:
         return self.batches(np.random.default_rng([self.seed, epoch]))
 
     def _run_epoch(
-        self,
-        epoch: int,
-        optimiser: torch.optim.Optimizer,
-        report: TrainingReport,
-        advance: Callable[[float], None],
+        self, state: TrainingState, advance: progress.Advance, checkpoint: Callable[[], None]
     ) -> None:
-        start = time.perf_counter()
+        epoch, report = state.epoch, state.report
+        start = time.perf_counter() - report.seconds
         self.model.train()
         if self.before_epoch:
             self.before_epoch(epoch)
         batches = self._batches(epoch)
-        totals = torch.zeros(2, device=self.runtime.device)  # of the losses and of the gradient norms
-        for number, batch in enumerate(batches, 1):
-            factor = _rate_factor((epoch + (number - 0.5) / len(batches)) / self.epochs, self.schedule.warmup)
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * factor
-            totals += self._step(batch, optimiser)
-            if (
-                number % _STEPS_BETWEEN_CHECKS == 0 or number == len(batches)
-            ) and not totals.isfinite().all():
+        for batch in batches[state.batch :]:
+            state.batch += 1
+            done = epoch + (state.batch - 0.5) / len(batches)
+            for group in state.optimiser.param_groups:
+                group["lr"] = group["peak"] * _rate_factor(done / self.epochs, self.schedule.warmup)
+            state.totals += self._step(batch, state.optimiser)
+            checked = state.batch % _STEPS_BETWEEN_CHECKS == 0 or state.batch == len(batches)
+            if checked and not state.totals.isfinite().all():
                 raise RunError(
                     f"The loss or its gradient stopped being finite in epoch {epoch + 1}, so no score was "
                     "stored. Lower the learning rate with --set, or try --precision fp32."
                 )
             report.items += len(batch)
+            report.steps += 1
+            report.seconds = time.perf_counter() - start
             advance(1 / len(batches))
-        report.losses.append(totals[0].item() / len(batches))
-        report.steps += len(batches)
-        report.seconds += time.perf_counter() - start
+            checkpoint()
+        report.losses.append(state.totals[0].item() / len(batches))
+        state.totals.zero_()
 
     def _step(self, batch: Sequence[Item], optimiser: torch.optim.Optimizer) -> Tensor:
         with self.runtime.autocast():

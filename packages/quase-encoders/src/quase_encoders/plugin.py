@@ -26,6 +26,8 @@ M = TypeVar("M", bound="Bert")
 class OnBackbone(Encoder[M]):
     """Stored with the backbone's weights, so that the folder needs nothing else."""
 
+    in_default_matrix = True
+
     @abstractmethod
     def around(self, backbone: Backbone, settings: Any) -> M: ...
 
@@ -80,6 +82,10 @@ class SQuASEEncoder(QuASEEncoder):
     name = "s-quase"
     description = "Encodes a sentence without seeing the question; for single-sentence tasks"
     by_recipe, paragraphs = recipes.S_QUASE, recipes.S_QUASE_PARAGRAPHS
+
+    def words_per_pair(self, context_words: float, settings: Any) -> float:
+        # A context is read once for several questions, and again by a few interaction blocks for each.
+        return 12 + 0.5 * context_words
 
     def around(self, backbone: Backbone, settings: Any) -> QAModel:
         from quase_encoders.s_quase import SQuASE

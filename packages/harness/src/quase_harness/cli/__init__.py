@@ -1,17 +1,15 @@
 """The `harness` command. Each sub-command calls the API function of the same name."""
 
-import json as json_format
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
 from io import TextIOWrapper
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import quase_harness
 from quase_harness.cli import options as opt
-from quase_harness.errors import HarnessError, UsageError
+from quase_harness.cli.calling import call
 
 app = typer.Typer(
     help="Learn whether question-answer data helps your task, and take away the model.",
@@ -22,6 +20,8 @@ app = typer.Typer(
 )
 data = typer.Typer(help="See and download the corpora.", no_args_is_help=True)
 app.add_typer(data, name="data")
+cache = typer.Typer(help="See and prune the store.", no_args_is_help=True)
+app.add_typer(cache, name="cache")
 
 
 def _print_version(wanted: bool) -> None:
@@ -66,6 +66,7 @@ def run(
     train: opt.Train = None,
     dev: opt.Dev = None,
     test: opt.Test = None,
+    output: opt.Output = None,
     data_dir: opt.DataDir = None,
     device: opt.Device = None,
     precision: opt.Precision = None,
@@ -73,7 +74,76 @@ def run(
     json: opt.Json = False,
 ) -> None:
     """Train a task with and without QA data, and print the gain with its interval."""
-    _call(quase_harness.run, context)
+    call(quase_harness.run, context)
+
+
+class _WithBareRay(TyperCommand):
+    """Typer has no option whose value may be left out, so a bare `--ray` is given one."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        def is_bare(at: int) -> bool:
+            return (
+                at + 1 == len(args) or args[at + 1].startswith("-") or args[at + 1].lower().endswith(".toml")
+            )
+
+        return super().parse_args(
+            ctx, ["--ray=local" if each == "--ray" and is_bare(at) else each for at, each in enumerate(args)]
+        )
+
+
+@app.command(cls=_WithBareRay)
+def matrix(
+    context: typer.Context,
+    file: opt.MatrixFile = None,
+    source: opt.Sources = None,
+    encoder: opt.Encoders = None,
+    task: opt.Tasks = None,
+    backbone: opt.Backbone = None,
+    sample: opt.Sample = False,
+    recipe: opt.Recipe = None,
+    qa_pairs: opt.QaPairs = None,
+    qa_dev_pairs: opt.QaDevPairs = None,
+    source_train: opt.SourceTrain = None,
+    source_dev: opt.SourceDev = None,
+    corpus: opt.Corpus = None,
+    model: opt.Model = None,
+    tune: opt.Tune = None,
+    combine: opt.Combine = None,
+    base: opt.Base = None,
+    seeds: opt.Seeds = None,
+    train_size: opt.TrainSizes = None,
+    dev_size: opt.DevSize = None,
+    test_size: opt.TestSize = None,
+    train: opt.Train = None,
+    dev: opt.Dev = None,
+    test: opt.Test = None,
+    dry_run: opt.DryRun = False,
+    ray: opt.Ray = None,
+    data_dir: opt.DataDir = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    set: opt.Set = None,
+    json: opt.Json = False,
+) -> None:
+    """Run every source with every encoder on every task and training size: by default, the paper's."""
+    if "failed" in call(quase_harness.matrix, context)["counts"]:
+        raise typer.Exit(1)
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    names: opt.ResultFiles = None,
+    format: opt.ReportFormat = None,
+    output: opt.ReportFile = None,
+    source: opt.OnlyNames = None,
+    encoder: opt.OnlyNames = None,
+    task: opt.OnlyNames = None,
+    sample: opt.OnlySample = False,
+    json: opt.Json = False,
+) -> None:
+    """Report on the stored results: as a table, Markdown, LaTeX, CSV or a web page."""
+    call(quase_harness.report, context)
 
 
 @app.command()
@@ -97,7 +167,7 @@ def pretrain(
     json: opt.Json = False,
 ) -> None:
     """Pre-train an encoder on a QA source."""
-    _call(quase_harness.pretrain, context)
+    call(quase_harness.pretrain, context)
 
 
 @app.command()
@@ -116,13 +186,13 @@ def predict(
     """Run a task model on new text, or put a question to a pre-trained encoder."""
     if not (format or output or json):
         context.params["format"] = "usual"
-    _call(quase_harness.predict, context)
+    call(quase_harness.predict, context)
 
 
 @app.command("list")
 def list_plugins(context: typer.Context, json: opt.Json = False) -> None:
     """List the installed sources, encoders and tasks."""
-    _call(quase_harness.list_plugins, context)
+    call(quase_harness.list_plugins, context)
 
 
 @app.command()
@@ -136,13 +206,46 @@ def inspect(
     json: opt.Json = False,
 ) -> None:
     """Count what the reader of a source or a task makes of a file."""
-    _call(quase_harness.inspect, context)
+    call(quase_harness.inspect, context)
 
 
 @app.command()
 def score(context: typer.Context, file: opt.File, task: opt.Task, json: opt.Json = False) -> None:
     """Score a JSON file that holds the lists "gold" and "predicted"."""
-    _call(quase_harness.score, context)
+    call(quase_harness.score, context)
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    name: opt.PluginName,
+    file: opt.CheckFile = None,
+    backbone: opt.CheckBackbone = None,
+    json: opt.Json = False,
+) -> None:
+    """Test a plugin against the contracts that the harness relies on."""
+    if not call(quase_harness.check, context)["passed"]:
+        raise typer.Exit(1)
+
+
+@cache.command("list")
+def list_cache(context: typer.Context, kind: opt.Kinds = None, json: opt.Json = False) -> None:
+    """List the stored steps, the largest first."""
+    call(quase_harness.list_cache, context)
+
+
+@cache.command("prune")
+def prune_cache(
+    context: typer.Context,
+    names: opt.Ids = None,
+    kind: opt.Kinds = None,
+    older_than: opt.OlderThan = None,
+    all: opt.AllSteps = False,
+    dry_run: opt.OnlyShow = False,
+    json: opt.Json = False,
+) -> None:
+    """Remove stored steps: by default, frozen features and what killed commands left."""
+    call(quase_harness.prune_cache, context)
 
 
 @data.command("list")
@@ -150,7 +253,7 @@ def list_data(
     context: typer.Context, names: opt.SomeNames = None, data_dir: opt.DataDir = None, json: opt.Json = False
 ) -> None:
     """List the corpora; for those that are named, show licence, citation, addresses and hashes."""
-    _call(quase_harness.list_data, context)
+    call(quase_harness.list_data, context)
 
 
 @data.command("fetch")
@@ -162,35 +265,7 @@ def fetch_data(
     json: opt.Json = False,
 ) -> None:
     """Download the missing files of sources and corpora, and check their hashes."""
-    _call(quase_harness.fetch_data, context)
-
-
-def _call(function: Callable[..., dict[str, Any]], context: typer.Context) -> None:
-    from quase_harness.cli import display
-
-    given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
-    as_json = given.pop("json")
-    try:
-        if "set" in given:
-            given["set"] = dict(map(_assignment, given["set"]))
-        with redirect_stdout(sys.stderr):  # a plugin's prints must not spoil the document
-            document = function(*given.pop("names", ()), **given)
-    except (HarnessError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        if as_json:
-            print(json_format.dumps({"error": str(error)}))
-        raise typer.Exit(getattr(error, "exit_status", 1)) from None
-    if as_json:
-        print(json_format.dumps(document, indent=2))
-    else:
-        getattr(display, function.__name__)(document)
-
-
-def _assignment(text: str) -> tuple[str, str | None]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise UsageError(f"--set takes section.key=value, not '{text}'.")
-    return key.strip(), None if value.strip().lower() in ("none", "null") else value.strip()
+    call(quase_harness.fetch_data, context)
 
 
 def main() -> None:

@@ -1,10 +1,13 @@
 """Each command's document, for a person at a terminal."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from textwrap import indent
 from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.filesize import decimal
 from rich.table import Table
 
 Document = Mapping[str, Any]
@@ -12,6 +15,7 @@ Document = Mapping[str, Any]
 # Names and labels come from users' files, so nothing is read as markup.
 _console = Console(markup=False, highlight=False, emoji=False)
 _CORPORA_IN_FULL = 4
+_ROWS = 40
 
 
 def run(result: Document) -> None:
@@ -53,6 +57,89 @@ def pretrain(result: Document) -> None:
         _line(f"Pre-trained on {result['qa_data']['pairs']:,} QA pairs, at {speed:,.0f} a second")
     _line(f"Model: {result['model']}")
     _notes(result)
+
+
+def matrix(document: Document) -> None:
+    counts = ", ".join(f"{count:,} {status}" for status, count in document["counts"].items())
+    if document.get("dry_run"):
+        _plan(document)
+    else:
+        from quase_harness.reporting import Report, writer
+
+        print(writer("table", None)(Report(document["cells"])))
+        _line("For learning curves, examples and costs: harness report --output report.html", "dim")
+    _line(f"Cells: {counts}", "bold")
+
+
+def _plan(plan: Document) -> None:
+    from quase_harness.reporting.page import duration
+
+    def totals(steps: Sequence[Document]) -> list[str]:
+        return [
+            duration(sum(step["seconds"] for step in steps)),
+            decimal(sum(step["bytes"] for step in steps)),
+        ]
+
+    to_do = [step for step in plan["steps"] if not step["cached"]]
+    longest = sorted(to_do, key=lambda step: -step["seconds"])[:_ROWS]
+    if longest:
+        table = _table(
+            "step to run" if len(to_do) <= _ROWS else f"the {_ROWS} longest steps to run", "time", "disk"
+        )
+        for step in longest:
+            table.add_row(step["label"], *totals([step]))
+        _console.print(table)
+    table = _table("kind of step", "cached", "to run", "time", "disk")
+    for kind, count in Counter(step["kind"] for step in plan["steps"]).items():
+        steps = [step for step in to_do if step["kind"] == kind]
+        table.add_row(kind, _cell(count - len(steps)), _cell(len(steps)), *totals(steps))
+    _console.print(table)
+    for error, count in Counter(cell["error"] for cell in plan["cells"] if "error" in cell).items():
+        _line(f"{count:,} cell(s) are left out: {error}", "yellow")
+    _line(
+        "{:,} steps to run: roughly {} on this device, and {} of disk".format(len(to_do), *totals(to_do)),
+        "bold",
+    )
+
+
+def report(document: Document) -> None:
+    if "output" in document:
+        _line(f"Wrote a report on {len(document['cells']):,} cell(s) to {document['output']}")
+    else:
+        print(document["text"], end="")
+
+
+def check(outcome: Document) -> None:
+    for row in outcome["checks"]:
+        _line(
+            f"{'ok    ' if row['passed'] else 'FAILED'} {row['plugin']} {row['check']}",
+            None if row["passed"] else "red",
+        )
+        if not row["passed"]:
+            _line(indent(row["trace"] or row["cause"], " " * 7))
+
+
+def list_cache(listing: Document) -> None:
+    _entries(listing["entries"])
+    _line(f"{len(listing['entries']):,} entries, {decimal(listing['bytes'])}, in {listing['home']}", "bold")
+
+
+def prune_cache(outcome: Document) -> None:
+    _entries(outcome["removed"])
+    verb = "Would remove" if outcome["dry_run"] else "Removed"
+    _line(f"{verb} {len(outcome['removed']):,} entries, {decimal(outcome['bytes'])}", "bold")
+
+
+def _entries(entries: Sequence[Document]) -> None:
+    table = _table("id", "size", "last used", "what", justify="left")
+    table.columns[0].no_wrap = True
+    for each in sorted(entries, key=lambda each: -each["bytes"])[:_ROWS]:
+        kind, _, name = each["id"].partition("/")
+        table.add_row(f"{kind}/{name[:8]}", decimal(each["bytes"]), each["last_used"][:10], each["label"])
+    if entries:
+        _console.print(table)
+    if len(entries) > _ROWS:
+        _line(f"These are the {_ROWS} largest; --json gives all.", "dim")
 
 
 def predict(document: Document) -> None:

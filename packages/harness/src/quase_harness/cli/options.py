@@ -33,7 +33,7 @@ SourceTrain = Annotated[
 ]
 SourceDev = Annotated[list[str] | None, _option(_QA, "[SOURCE=]FILE", "Likewise the source's dev file.")]
 Epochs = Annotated[int | None, _option(_QA, "N", "Passes over the QA pairs.", default="the recipe's")]
-Output = Annotated[Path | None, _option(_QA, "DIR", "Copy the encoder to this new folder.")]
+Output = Annotated[Path | None, _option(_RUN, "DIR", "Copy the model to this new folder.")]
 
 Corpus = Annotated[str | None, _option(_TASK, "NAME", "One of the task's corpora.", default="its first")]
 Model = Annotated[str | None, _option(_TASK, "simple|strong", "Task model.", default="the task's")]
@@ -89,3 +89,51 @@ Format = Annotated[
     str | None, _option(_IO, "usual|jsonl", "Of the predictions.", default="the task's usual one")
 ]
 OutputFile = Annotated[Path | None, _option(_IO, "FILE", "Write the predictions to this new file.")]
+
+MatrixFile = Annotated[
+    Path | None, typer.Argument(metavar="[FILE.toml]", help="Options given here override it.")
+]
+_SEVERAL = "Repeat it, or separate several by commas."
+Sources = Annotated[list[str] | None, _option(_CELL, "NAME", _SEVERAL, default="the paper's six")]
+Encoders = Annotated[list[str] | None, _option(_CELL, "NAME", _SEVERAL, default="the paper's three")]
+Tasks = Annotated[list[str] | None, _option(_CELL, "NAME", _SEVERAL, default="the paper's seven")]
+TrainSizes = Annotated[
+    list[str] | None,
+    _option(_TASK, "10%|500", "Training items; repeat it for a learning curve.", default="all"),
+]
+DryRun = Annotated[
+    bool, _option(_RUN, None, "Train nothing: show the steps, with time and disk.", "--dry-run")
+]
+Ray = Annotated[
+    str | None, _option(_RUN, "[ADDRESS]", "Run the steps on this Ray cluster, or on a private local one.")
+]
+
+ResultFiles = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[FILE]...", help="Matrix files, or what --json printed. Without any: all stored results."
+    ),
+]
+ReportFormat = Annotated[
+    str | None,
+    _option(_IO, "table|markdown|latex|csv|html", "Of the report.", default="by --output's ending"),
+]
+ReportFile = Annotated[Path | None, _option(_IO, "FILE", "Write the report to this file.")]
+OnlyNames = Annotated[list[str] | None, _option("Which results", "NAME", "Only these; may be repeated.")]
+OnlySample = Annotated[bool, _option("Which results", None, "Only those of --sample runs.", "--sample")]
+
+PluginName = Annotated[str, typer.Argument(metavar="NAME", help="A source, an encoder, a task or a package.")]
+CheckFile = Annotated[
+    Path | None, _option(_RUN, "FILE", "A file for the plugin to read.", default="its sample")
+]
+CheckBackbone = Annotated[
+    str | None, _option(_RUN, "NAME_OR_DIR", "For an encoder.", default="that of --sample")
+]
+
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Entries of `cache list`.")]
+Kinds = Annotated[
+    list[str] | None, _option(_RUN, "KIND", "Such as features, encoder or fit; may be repeated.")
+]
+OlderThan = Annotated[float | None, _option(_RUN, "DAYS", "Spare what was used more recently.")]
+AllSteps = Annotated[bool, _option(_RUN, None, "Everything but models and results.", "--all")]
+OnlyShow = Annotated[bool, _option(_RUN, None, "Remove nothing: show what would go.", "--dry-run")]

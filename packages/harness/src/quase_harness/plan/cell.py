@@ -1,173 +1,217 @@
 """One cell: an encoder on a task, beside its baseline."""
 
-from collections.abc import Sequence
+import json
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
+from typing import Self
 
-from quase_harness.errors import UsageError, unknown_name
+from quase_harness import cards
+from quase_harness.errors import HarnessError, UsageError
+from quase_harness.jobs import FORMAT, Facts
 from quase_harness.plan.encoder import EncoderPlan
+from quase_harness.plan.planner import Planner
+from quase_harness.plan.pretraining import Pretraining
 from quase_harness.plan.splits import numbered
-from quase_harness.plan.task_data import TaskData
-from quase_harness.plugins import QAEncoder
-from quase_harness.registry import installed
-from quase_harness.request import RunRequest
-from quase_harness.settings import FeatureSettings
-from quase_harness.steps import comparison, fitting, freezing
-from quase_harness.store import FORMAT, Facts, Step, Store
+from quase_harness.plan.task import Arm, TaskPlan
+from quase_harness.request import ENCODER_OPTIONS, RunRequest
+from quase_harness.steps import comparison, publishing
+from quase_harness.steps.fitting import PREDICTIONS
+from quase_harness.store import Step, with_upstream
 
 _FEW_DOCUMENTS = 10
 _LABELS_NAMED = 10
+_NO_ARM = Arm()
 
 
 @dataclass(frozen=True)
-class Arm:
-    """The steps of the baseline or of the treatment, one for each seed."""
+class Steps:
+    sizes: dict[str, int]
+    notes: list[str]
+    pretraining: Pretraining | None
+    treatment: Arm = _NO_ARM
+    baseline: Arm = _NO_ARM
+    scoring: Step | None = None
+    """None if every QA pair would leak."""
 
-    models: Sequence[Step]
-    predictions: Sequence[Step]
+    @property
+    def goals(self) -> list[Step]:
+        answers = self.pretraining.answers.values() if self.pretraining and self.scoring else ()
+        return [*answers, self.scoring] if self.scoring else []
 
 
 class Cell:
-    def __init__(self, request: RunRequest, store: Store) -> None:
-        self._request, self._store = request, store
-        self._task = task = installed().tasks[request.task]
-        self._encoder = EncoderPlan(request, store)
-        self._model, self._tune = request.model or task.models[0], request.tune or task.tune
-        if self._model not in task.models:
-            raise unknown_name(f"{task.name} model", self._model, task.models)
-        self._settings = request.section("task", task.settings(self._model, self._tune, request.sample))
-        self._features = request.section("features", FeatureSettings())
+    """`check` looks at names and settings, `steps` reads the data, and `run` trains."""
 
-        self._base = self._encoder.base(str(request.base)) if request.base else None
+    def __init__(self, request: RunRequest, planner: Planner) -> None:
+        self.request, self._planner, self._build = request, planner, planner.store.build
+        self._defaults: dict[str, str] = {}
 
-        self._data = TaskData(task, request, store)
-        self._notes = list(self._data.notes)
-        if request.source and self._data.sizes["test"] < 2:
-            raise UsageError("The test set has one item, and an interval for the gain needs at least two.")
+    def check(self) -> Self:
+        request, planner = self.request, self._planner
+        self._task = task = planner.once(
+            (TaskPlan, request.key(TaskPlan.options, TaskPlan.sections)), lambda: TaskPlan(request, planner)
+        )
+        self._defaults = {"model": task.model, "tune": task.tune, "corpus": task.corpus}
+        self._encoder = planner.once(
+            (EncoderPlan, request.key(ENCODER_OPTIONS, ["pretrain"])), lambda: EncoderPlan(request, planner)
+        )
+        return self
 
-    def run(self) -> Facts:
-        plan, build = self._encoder, self._store.build
-        if isinstance(plan.plugin, QAEncoder):
-            texts = self._data.texts
-            pairs = plan.select([texts["dev"], texts["test"]], texts["train"])
-            if not build(pairs).facts["pairs"]:
-                return self._result(status="not applicable", qa_data=build(pairs).facts)
-            plain = plan.untrained(installed().encoders[plan.plugin.baseline])
-            encoder = plan.pretrained(pairs)
-            pretraining = plan.report(encoder)
-        else:
-            plain = encoder = plan.untrained(plan.plugin)
-            pretraining = {}
+    @cached_property
+    def steps(self) -> Steps:
+        request, plan, task = self.request, self._encoder, self._task
+        base = plan.base(str(request.base)) if request.base else None
+        sizes, notes = task.data.sizes(request)
+        pretraining = None
+        if request.source:
+            if sizes["test"] < 2:
+                raise UsageError(
+                    "The test set has one item, and an interval for the gain needs at least two."
+                )
+            texts = task.data.texts
+            pretraining = self._planner.once(
+                (plan, task.data), lambda: Pretraining(plan, [texts["dev"], texts["test"]], texts["train"])
+            )
+            if not pretraining.qa_data["pairs"]:
+                return Steps(sizes, notes, pretraining)
 
-        beside = (
-            [self._base or plain] if self._request.combine == "concat" else []
-        )  # both arms are equally wide
-        treatment = self._arm([*beside, encoder])
-        baseline = self._arm([*beside, plain]) if encoder is not plain else Arm([], [])
+        beside = [base or plan.plain] if request.combine == "concat" else []  # both arms are equally wide
+        treatment = task.arm([*beside, plan.plain], sizes, plan.plain.arguments["plugin"].name)
+        baseline = _NO_ARM
+        if pretraining:
+            name = f"{request.encoder} from {request.source}"
+            treatment, baseline = task.arm([*beside, pretraining.encoder], sizes, name), treatment
         scoring = Step(
             comparison.compare,
-            "Scoring",
-            task=self._task,
+            f"Scoring {request.name}",
+            task=task.task,
+            test=task.data.tables["test"],
+            size=sizes["test"],
             treatment=treatment.predictions,
             baseline=baseline.predictions,
         )
-        scores = dict(build(scoring).facts)
-        for name, arm in (("score", treatment), ("baseline", baseline)):
+        return Steps(sizes, notes, pretraining, treatment, baseline, scoring)
+
+    @property
+    def heading(self) -> Facts:
+        """What says which cell a result is of, whether or not it ran."""
+        request = self.request
+        return {
+            "format": FORMAT,
+            "source": request.source,
+            "encoder": request.encoder,
+            "task": request.task,
+            "sample": request.sample,
+            "request": request.recorded(**self._defaults),
+        }
+
+    def run(self) -> Facts:
+        steps, pretraining = self.steps, self.steps.pretraining
+        document = self._conditions()
+        if not steps.scoring:
+            assert pretraining
+            document["notes"] += pretraining.notes
+            return self._record({**document, "status": "not applicable", "qa_data": pretraining.qa_data})
+
+        report = dict(pretraining.report) if pretraining else {}
+        scores = dict(self._build(steps.scoring).facts)
+        for name, arm in (("score", steps.treatment), ("baseline", steps.baseline)):
             if arm.models:
                 scores[name] = {**scores[name], **self._trace(arm)}
-        self._note_unseen_labels(treatment)
+        document["notes"] += [*report.pop("notes", ()), *self._unseen_labels(steps.treatment)]
         if "gain" in scores and (units := scores["gain"]["resampled_units"]) < _FEW_DOCUMENTS:
-            self._notes.append(f"With only {units} test documents to resample, the interval is rough.")
-        best = max(treatment.models, key=self._dev_score)
-        folders = {"model": str(build(best).folder), "encoder_model": str(build(encoder).folder)}
-        return self._result(status="done", **scores, **pretraining, **folders)
+            document["notes"].append(f"With only {units} test documents to resample, the interval is rough.")
+        document |= {"status": "done", **scores, **report}
+        return self._record({**document, **self._models(document), **self._cost()})
 
-    def _arm(self, encoders: Sequence[Step]) -> Arm:
-        plugins = [each.arguments["plugin"] for each in encoders]
-        shared = {"task": self._task, "plugins": plugins, "runtime": self._encoder.runtime}
-        train, dev, test = (self._subset(split, encoders) for split in ("train", "dev", "test"))
-        models, predictions = [], []
-        for seed in range(1, self._request.seeds + 1):
-            name = f"{self._task.name} on {' + '.join(plugin.name for plugin in plugins)}, seed {seed}"
-            model = Step(
-                fitting.fit,
-                f"Training {name}",
-                model=self._model,
-                tune=self._tune,
-                layers=self._features.layers,
-                settings=self._settings,
-                encoders=encoders,
-                train=train,
-                dev=dev,
-                seed=seed,
-                **shared,
-            )
-            models.append(model)
-            predictions.append(Step(fitting.predict, f"Testing {name}", model=model, test=test, **shared))
-        return Arm(models, predictions)
+    def fail(self, error: HarnessError) -> Facts:
+        """The result of a cell that did not finish. It is stored too, if the disk allows."""
+        document = {**self.heading, "status": "failed", "error": str(error), "trace": error.trace}
+        with suppress(HarnessError):
+            self._record(document)
+        return document
 
-    def _subset(self, split: str, encoders: Sequence[Step]) -> Facts:
-        """Features cover the whole split, unless it is large, so that all seeds and sizes share them."""
-        size, seeds = self._data.sizes[split], range(1, self._request.seeds + 1) if split == "train" else [0]
-        few = 2 * size * len(seeds) < self._data.available[split]
-        large = self._store.build(self._data.texts[split]).facts["words"] > self._features.whole_split_words
-        features = [
-            Step(
-                freezing.features,
-                f"Encoding the {split} texts with {encoder.arguments['plugin'].name}",
-                plugin=encoder.arguments["plugin"],
-                encoder=encoder,
-                texts=self._data.texts[split],
-                draws=[(size, seed) for seed in seeds] if few and large else None,
-                layers=self._features.layers,
-                disk_cap_gb=self._features.disk_cap_gb,
-                runtime=self._encoder.runtime,
-            )
-            for encoder in encoders
-            if self._tune == "frozen"
-        ]
-        return {"table": self._data.tables[split], "size": size, "features": features}
+    def _conditions(self) -> Facts:
+        plan, task, steps = self._encoder, self._task, self.steps
+        sections = {
+            "pretrain": (steps.pretraining or plan).settings,
+            "features": task.features,
+            "task": task.settings,
+        }
+        return {
+            **self.heading,
+            **plan.origin(),
+            "corpus": task.data.name,
+            "task_model": task.model,
+            "tune": task.tune,
+            "combine": self.request.combine,
+            "base": str(self.request.base) if self.request.base else None,
+            "sizes": steps.sizes,
+            "metric": task.task.metric.name,
+            "notes": [*plan.notes, *task.data.notes, *steps.notes],
+            "files": {**(steps.pretraining.files if steps.pretraining else {}), **numbered(task.data.files)},
+            "settings": {name: settings.model_dump() for name, settings in sections.items()},
+        }
 
     def _dev_score(self, model: Step) -> float:
-        return float(max(self._store.build(model).facts["dev_scores"]))
+        return float(max(self._build(model).facts["dev_scores"]))
 
     def _trace(self, arm: Arm) -> Facts:
         return {
             "dev": fmean(map(self._dev_score, arm.models)),
-            "predictions": [
-                str(self._store.build(each).folder / fitting.PREDICTIONS) for each in arm.predictions
+            "predictions": [str(self._build(each).folder / PREDICTIONS) for each in arm.predictions],
+        }
+
+    def _unseen_labels(self, arm: Arm) -> list[str]:
+        unseen = sorted(
+            {label for each in arm.predictions for label in self._build(each).facts["unseen_labels"]}
+        )
+        more = f" and {len(unseen) - _LABELS_NAMED} more" if len(unseen) > _LABELS_NAMED else ""
+        names = ", ".join(unseen[:_LABELS_NAMED]) + more
+        return [f"Test labels never seen in training by at least one seed count as missed: {names}."] * bool(
+            unseen
+        )
+
+    def _models(self, document: Facts) -> Facts:
+        """The treatment's best seed on dev, and its encoder, each with a card."""
+        pretraining, models = self.steps.pretraining, self.steps.treatment.models
+        best = max(models, key=self._dev_score)
+        credits = [*(pretraining.credits if pretraining else ()), self._task.data.credit]
+        card = cards.of_task_model(document, models.index(best), credits)
+        model = Step(publishing.model, f"Saving the model of {self.request.name}", weights=best, card=card)
+        encoder = pretraining.model if pretraining else self._encoder.plain
+        return {"model": str(self._build(model).folder), "encoder_model": str(self._build(encoder).folder)}
+
+    def _cost(self) -> Facts:
+        """Of all that the cell needs, whichever cell or command it was first run for."""
+        built = {self._build(step).id: (step, self._build(step)) for step in with_upstream(self.steps.goals)}
+        seconds: defaultdict[str, float] = defaultdict(float)
+        for step, artifact in built.values():
+            seconds[step.kind] += artifact.seconds
+        return {
+            "cost": {
+                "seconds": sum(seconds.values()),
+                "bytes": sum(artifact.bytes for _, artifact in built.values()),
+                "seconds_by_kind": dict(seconds),
+            },
+            "steps": [
+                {"id": id, "label": step.label, "seconds": artifact.seconds, "bytes": artifact.bytes}
+                for id, (step, artifact) in built.items()
             ],
+            "versions": sorted(
+                {f"{name} {at}" for _, each in built.values() for name, at in each.versions.items()}
+            ),
         }
 
-    def _note_unseen_labels(self, arm: Arm) -> None:
-        unseen = {
-            label for each in arm.predictions for label in self._store.build(each).facts["unseen_labels"]
-        }
-        if unseen:
-            more = f" and {len(unseen) - _LABELS_NAMED} more" if len(unseen) > _LABELS_NAMED else ""
-            self._notes.append(
-                "Test labels never seen in training by at least one seed count as missed: "
-                f"{', '.join(sorted(unseen)[:_LABELS_NAMED])}{more}."
+    def _record(self, document: Facts) -> Facts:
+        self._build(
+            Step(
+                publishing.result,
+                f"Storing the result of {self.request.name}",
+                text=json.dumps(document, allow_nan=False),
             )
-
-    def _result(self, **outcome: object) -> Facts:
-        plan = self._encoder
-        sections = {"pretrain": plan.settings, "features": self._features, "task": self._settings}
-        document = {
-            "format": FORMAT,
-            **plan.origin(),
-            "task": self._task.name,
-            "corpus": self._data.name,
-            "task_model": self._model,
-            "tune": self._tune,
-            "combine": self._request.combine,
-            "base": str(self._request.base) if self._base else None,
-            "sizes": self._data.sizes,
-            "metric": self._task.metric.name,
-            **outcome,
-            "notes": plan.notes + self._notes,
-            "files": {**plan.files, **numbered(self._data.files)},
-            "settings": {name: settings.model_dump() for name, settings in sections.items()},
-        }
-        self._store.build(Step(comparison.result, "Storing the result", document=document))
+        )
         return document

@@ -7,9 +7,10 @@ from quase_harness.corpus import Corpus
 from quase_harness.errors import UsageError
 from quase_harness.files import DataFolder, users_file
 from quase_harness.fingerprint import file_digest
+from quase_harness.jobs import Facts
 from quase_harness.plugins import QASource, TargetTask
 from quase_harness.steps import reading
-from quase_harness.store import Facts, Step, Store
+from quase_harness.store import Step, Store
 from quase_harness.tally import describe_skips
 
 
@@ -29,6 +30,7 @@ class Splits:
         self._option = "--source-" if isinstance(reader, QASource) else "--"
         self.files: dict[str, list[Facts]] = {}
         self.notes: list[str] = []
+        self._stand_in = bool(given["train"])
 
         # The user's files go first, so that a mistake in one does not wait for a download.
         read = {
@@ -46,6 +48,13 @@ class Splits:
         self.tables = {split: union(each, f"{split} files") for split, each in parts.items() if each}
         if missing := [split for split in given if split not in self.tables]:
             self._cut(missing)
+
+    @property
+    def credit(self) -> Facts:
+        """For a model card. A file that the user named need not be of the corpus."""
+        files = [Path(file["path"]).name for file in self.files["train"]]
+        corpus = {"licence": self._corpus.licence, "citation": self._corpus.citation}
+        return {"name": self._reader.name, "files": files, "stand_in": self._stand_in, **corpus}
 
     def _read_own(self, split: str, train: Sequence[Step], sample: bool) -> list[Step]:
         if sample:

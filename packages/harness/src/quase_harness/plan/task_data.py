@@ -1,22 +1,22 @@
 """A task's corpus, and how much of each split a run uses."""
 
-from quase_harness.errors import UsageError
-from quase_harness.files import DataFolder
+from quase_harness.plan.planner import Planner
 from quase_harness.plan.splits import Splits
 from quase_harness.plugins import TargetTask
 from quase_harness.request import RunRequest, size_of
 from quase_harness.steps import reading
-from quase_harness.store import Step, Store
+from quase_harness.store import Step
 
 
 class TaskData(Splits):
-    def __init__(self, task: TargetTask, request: RunRequest, store: Store) -> None:
-        name, corpus = task.choose_corpus(request.corpus)
-        if request.corpus and request.sample:
-            raise UsageError("--corpus cannot go with --sample, which chooses the data too.")
-        self.name = "custom" if request.train else "sample" if request.sample else name
+    options = ("task", "corpus", "train", "dev", "test", "sample", "data_dir")
 
-        data = DataFolder(request.data_dir)
+    def __init__(self, task: TargetTask, request: RunRequest, planner: Planner) -> None:
+        name, corpus = task.choose_corpus(request.corpus)
+        self.name = "custom" if request.train else "sample" if request.sample else name
+        self._min_dev_items = task.min_dev_items
+
+        data, store = planner.data_folder(request.data_dir), planner.store
         paths = {"train": request.train, "dev": request.dev, "test": request.test}
         given = {split: [path] if path else [] for split, path in paths.items()}
         super().__init__(task.for_corpus(name), corpus, given, sample=request.sample, data=data, store=store)
@@ -26,19 +26,25 @@ class TaskData(Splits):
                 self.notes.append(f"The test data is also the {split} data, so these scores are too high.")
 
         self.available = {split: table.facts["items"] for split, table in built.items()}
-        train, test = self._size("train", request.train_size), self._size("test", request.test_size)
-        # Someone with few labels has no large dev set either.
-        dev = min(max(train, task.min_dev_items), self.available["dev"])
-        dev = self._size("dev", request.dev_size) if request.dev_size else dev
-        self.sizes = {"train": train, "dev": dev, "test": test}
         self.texts = {
-            split: Step(reading.texts, f"Listing the {split} texts", table=table)
+            split: Step(reading.texts, f"Listing the {split} texts of {task.name}", table=table)
             for split, table in self.tables.items()
         }
+        self.words = {split: store.build(texts).facts["words"] for split, texts in self.texts.items()}
 
-    def _size(self, split: str, asked: str | None) -> int:
-        available: int = self.available[split]
-        size = size_of(asked, available)
-        if size > available:
-            self.notes.append(f"--{split}-size is {size:,}, but there are only {available:,} items.")
-        return min(size, available)
+    def sizes(self, request: RunRequest) -> tuple[dict[str, int], list[str]]:
+        """The items that a run uses of each split, and notes on those that it cannot have."""
+        sizes: dict[str, int] = {}
+        notes = []
+        for split, asked in (
+            ("train", request.train_size),
+            ("dev", request.dev_size),
+            ("test", request.test_size),
+        ):
+            size = size_of(asked, available := self.available[split])
+            if size > available:
+                notes.append(f"--{split}-size is {size:,}, but there are only {available:,} items.")
+            if split == "dev" and not asked:  # someone with few labels has no large dev set either
+                size = max(sizes["train"], self._min_dev_items)
+            sizes[split] = min(size, available)
+        return sizes, notes

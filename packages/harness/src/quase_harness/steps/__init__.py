@@ -1,3 +1,3 @@
 """The stored steps, in the order in which data flows: reading, selection, pretraining, freezing,
-fitting and comparison. Each function writes into `folder` and depends on its arguments alone.
+fitting, comparison and publishing. Each function writes into `folder` and depends on its arguments alone.
 """

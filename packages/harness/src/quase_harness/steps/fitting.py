@@ -10,10 +10,11 @@ from torch import nn
 from quase_harness import batching, tables
 from quase_harness.data import length
 from quase_harness.features import StoredFeatures
+from quase_harness.jobs import Artifact, Facts, write_json
 from quase_harness.plugins import Encoder, TargetTask
 from quase_harness.runtime import Runtime, seed_everything
 from quase_harness.settings import Layers, TaskSettings
-from quase_harness.store import Artifact, Facts, copy_files, write_json
+from quase_harness.store import copy_files
 from quase_harness.trained_model import Design, Encoders, Items, TrainedModel, encoder_folder
 from quase_harness.training import Trainer
 

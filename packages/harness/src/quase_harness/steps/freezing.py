@@ -9,10 +9,10 @@ from quase_harness import batching, progress, tables
 from quase_harness.data import length
 from quase_harness.encoding import Encoding
 from quase_harness.features import write_features
+from quase_harness.jobs import Artifact, Facts
 from quase_harness.plugins import Encoder
 from quase_harness.runtime import Runtime
 from quase_harness.settings import Layers
-from quase_harness.store import Artifact, Facts
 from quase_harness.trained_encoder import TrainedEncoder
 
 _WORDS_PER_BATCH = 1500

@@ -7,11 +7,11 @@ from typing import Any
 from quase_harness import tables
 from quase_harness.answers import AnswerF1
 from quase_harness.checkpoint import Checkpoint
+from quase_harness.jobs import Artifact, Facts
 from quase_harness.leaks import squeezed
 from quase_harness.plugins import Encoder, QAEncoder
 from quase_harness.runtime import Runtime, seed_everything
 from quase_harness.settings import EncoderSettings
-from quase_harness.store import Artifact, Facts
 from quase_harness.trained_encoder import TrainedEncoder
 
 

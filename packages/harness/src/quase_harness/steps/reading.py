@@ -11,8 +11,8 @@ from quase_harness import tables
 from quase_harness.data import length
 from quase_harness.errors import UsageError
 from quase_harness.fingerprint import data_digest
+from quase_harness.jobs import Artifact, Facts
 from quase_harness.plugins import QASource, TargetTask
-from quase_harness.store import Artifact, Facts
 from quase_harness.tally import Tally
 
 _HELD_OUT_SHARE = 0.1
@@ -67,5 +67,5 @@ def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> F
 
 def texts(folder: Path, table: Artifact) -> Facts:
     """A table without its labels, so that what needs only the text outlives a change of label."""
-    tables.write(folder, ({"texts": row["texts"]} for row in tables.rows(table.folder)))
-    return {"words": sum(map(length, tables.inputs(folder)))}
+    items = tables.write(folder, ({"texts": row["texts"]} for row in tables.rows(table.folder)))
+    return {"items": items, "words": sum(map(length, tables.inputs(folder)))}

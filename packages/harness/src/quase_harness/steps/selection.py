@@ -9,8 +9,8 @@ import numpy as np
 
 from quase_harness import tables
 from quase_harness.data import Context, Question, joined
+from quase_harness.jobs import Artifact, Facts
 from quase_harness.leaks import HeldOutText, squeezed
-from quase_harness.store import Artifact, Facts
 
 UNANSWERABLE = "that are unanswerable"
 

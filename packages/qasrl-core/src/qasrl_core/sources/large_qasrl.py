@@ -22,6 +22,7 @@ def _file(name: str) -> DataFile:
 class LargeQASRL(RecordSource):
     name = "large-qasrl"
     description = "Templated questions about each verb of a sentence: the QA-SRL Bank"
+    in_default_matrix = True
     corpus = Corpus(
         files={split: _file(f"qasrl-v2/orig/{split}") for split in ("train", "dev")},
         others=[

@@ -93,6 +93,7 @@ class SplitRow(Form):
 class NewsQA(RecordSource):
     name = "newsqa"
     description = "Questions about CNN articles"
+    in_default_matrix = True
     mrqa_subset = "NewsQA"
     corpus = Corpus(
         files={"train": DataFile("newsqa/combined-newsqa-data-v1.json")},

@@ -29,6 +29,7 @@ class RelationRow(Form):
 class QARE(RecordSource):
     name = "qa-re"
     description = "Wikidata relations put as questions about Wikipedia sentences"
+    in_default_matrix = True
     mrqa_subset = "RelationExtraction"
     corpus = Corpus(
         files={

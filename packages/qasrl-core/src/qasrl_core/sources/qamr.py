@@ -25,6 +25,7 @@ def _file(name: str, sha256: str) -> DataFile:
 class QAMR(RecordSource):
     name = "qamr"
     description = "Free-form questions about Wikipedia and Wikinews sentences"
+    in_default_matrix = True
     corpus = Corpus(
         files={
             "train": _file(

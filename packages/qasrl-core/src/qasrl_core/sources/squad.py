@@ -13,6 +13,7 @@ def _file(name: str, sha256: str) -> DataFile:
 class SQuAD(RecordSource):
     name = "squad"
     description = "Questions about Wikipedia paragraphs"
+    in_default_matrix = True
     mrqa_subset = "SQuAD"
     corpus = Corpus(
         files={

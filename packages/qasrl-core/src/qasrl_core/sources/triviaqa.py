@@ -83,6 +83,7 @@ def _evidence(folder: Path, name: str) -> str:
 class TriviaQA(RecordSource):
     name = "triviaqa"
     description = "Trivia questions with whole Wikipedia pages as evidence"
+    in_default_matrix = True
     mrqa_subset = "TriviaQA"
     corpus = Corpus(
         files={split: _member(f"qa/wikipedia-{split}.json") for split in ("train", "dev")},

@@ -16,7 +16,7 @@ from quase_tasks.amr_probe.corpora import CORPORA
 from quase_tasks.amr_probe.formats import Edges, Pairs, read_penman
 from quase_tasks.shared import raw_text
 from quase_tasks.shared.accuracy import Accuracy
-from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
@@ -45,6 +45,10 @@ class AMRProbe(Task):
 
     def entries(self, target: Sequence[str]) -> Sequence[str]:
         return target
+
+    def show(self, example: Example, number: int, entry: str) -> list[str]:
+        source, target = (words_of(example, *span) for span in example.given[number])
+        return [f"{entry}: {source} → {target}"]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: ProbeSettings) -> TaskModel:
         from quase_tasks.amr_probe.models import EdgeProbe

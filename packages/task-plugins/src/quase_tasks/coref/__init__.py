@@ -18,7 +18,7 @@ from quase_tasks.coref import formats
 from quase_tasks.coref.corpora import CORPORA, litbank_documents
 from quase_tasks.coref.metric import ConllF1
 from quase_tasks.shared import raw_text
-from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
@@ -44,6 +44,7 @@ _STRONG = CorefSettings(batch_words=1, max_grad_norm=5, steps=1500, min_epochs=8
 class Coref(Task):
     name = "coref"
     description = "Coreference resolution"
+    in_default_matrix = True
     metric, corpora, sample = ConllF1(), CORPORA, sample_files("coref", "gold_conll")
     in_folders = r"(\.|gold_)conllu?(\.gz)?$"
     min_dev_items, reads_documents = 5, True
@@ -70,6 +71,9 @@ class Coref(Task):
 
     def labels(self, example: Example) -> list[str]:
         return ["mention" if len(cluster) > 1 else "singleton" for cluster in example.target for _ in cluster]
+
+    def show(self, example: Example, number: int, entry: Sequence[Any]) -> list[str]:
+        return [" = ".join(words_of(example, *span) for span in sorted(cluster)) for cluster in entry]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: CorefSettings) -> TaskModel:
         from quase_tasks.coref.models import SpanRanker

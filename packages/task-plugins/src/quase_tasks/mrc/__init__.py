@@ -46,6 +46,7 @@ class SquadF1(AnswerF1):
 class MRC(Task):
     name = "mrc"
     description = "Reading comprehension"
+    in_default_matrix = True
     metric, sample = SquadF1(), sample_files("mrc", "json")
     models, tune = ("strong", "simple"), "finetune"
     reads_documents = True

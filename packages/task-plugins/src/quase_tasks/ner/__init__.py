@@ -14,7 +14,7 @@ from quase_tasks.ner.formats import Tagged, read_columns, write_columns
 from quase_tasks.ner.metric import EntityF1
 from quase_tasks.ner.tags import to_spans
 from quase_tasks.shared.layouts import Tokens
-from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
@@ -30,6 +30,7 @@ class NERSettings(ModelSettings):
 class NER(Task):
     name = "ner"
     description = "Named entity recognition"
+    in_default_matrix = True
     metric, corpora, sample = EntityF1(), CORPORA, sample_files("ner", "conll")
     labelled, unlabelled = [Tagged], [Tokens]
     by_model = {
@@ -43,6 +44,9 @@ class NER(Task):
 
     def labels(self, example: Example) -> list[str]:
         return [label for _, _, label in to_spans(example.target)]
+
+    def show(self, example: Example, number: int, entry: Sequence[Any]) -> list[str]:
+        return [f"{label}: {words_of(example, start, end)}" for start, end, label in to_spans(entry)]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: NERSettings) -> TaskModel:
         from quase_tasks.ner.models import SimpleNER, StrongNER

@@ -19,7 +19,7 @@ from quase_tasks.re import formats
 from quase_tasks.re.metric import RelationF1
 from quase_tasks.shared import raw_text
 from quase_tasks.shared.corpora import GITHUB
-from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files
+from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files, words_of
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
@@ -50,6 +50,7 @@ class RESettings(ModelSettings):
 class RE(Task):
     name = "re"
     description = "Relation classification"
+    in_default_matrix = True
     metric, sample = RelationF1(), sample_files("re", "txt")
     corpora = {
         "semeval2010": Corpus(
@@ -77,6 +78,10 @@ class RE(Task):
 
     def labels(self, example: Example) -> list[str]:
         return [example.target]
+
+    def show(self, example: Example, number: int, entry: str) -> list[str]:
+        first, second = (words_of(example, *span) for span in example.given)
+        return [f"{entry}: e1 = {first}, e2 = {second}"]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: RESettings) -> TaskModel:
         from quase_tasks.re.models import AttentionBiLSTM, RelationCNN

@@ -30,10 +30,10 @@ class RelationF1(Metric):
         return counts
 
     def score(self, counts: Counts) -> float:
-        return _mean(self._per_label(counts), "f1")
+        return _mean(self.per_label(counts), "f1")
 
     def details(self, counts: Counts) -> dict[str, Any]:
-        rows = self._per_label(counts)
+        rows = self.per_label(counts)
         totals = (sum(row[kind] for row in rows.values()) for kind in ("gold", "predicted", "correct"))
         return {
             "macro": {name: _mean(rows, name) for name in ("precision", "recall", "f1")},
@@ -43,8 +43,7 @@ class RelationF1(Metric):
             "per_label": rows,
         }
 
-    @staticmethod
-    def _per_label(counts: Counts) -> dict[str, dict[str, Any]]:
+    def per_label(self, counts: Counts) -> dict[str, dict[str, Any]]:
         labels = sorted(
             key.removeprefix("gold:") for key, count in counts.items() if key.startswith("gold:") and count
         )

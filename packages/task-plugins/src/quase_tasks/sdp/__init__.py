@@ -35,6 +35,7 @@ class SDPSettings(ModelSettings):
 class SDP(Task):
     name = "sdp"
     description = "Semantic dependency parsing"
+    in_default_matrix = True
     metric, corpora, sample = EdgeF1(), CORPORA, sample_files("sdp", "conllu")
     in_folders = r"\.(conllu|sdp)(\.gz)?$"
     labelled, unlabelled = [Graph], [Tokens]
@@ -64,6 +65,10 @@ class SDP(Task):
 
     def labels(self, example: Example) -> list[str]:
         return [label for _, _, label in example.target]
+
+    def show(self, example: Example, number: int, entry: Sequence[Any]) -> list[str]:
+        words = [*example.texts[0], "ROOT"]  # whose position is -1
+        return [f"{label}: {words[head]} → {words[dependent]}" for head, dependent, label in entry]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: SDPSettings) -> TaskModel:
         from quase_tasks.sdp.models import BiaffineParser

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from quase_harness.metric import Counts, Metric, f1_figures, percent
+from quase_harness.metric import Counts, LabelledF1, Metric, f1_figures, figures_by_label, percent
 
 Edge = tuple[int, int, str]
 """Head, dependent, label."""
@@ -36,10 +36,13 @@ class EdgeF1(Metric):
             for name, view in _VIEWS.items():
                 a, b = (Counter(map(view, edges)) for edges in sides)
                 counts |= {f"{scope} {name}": (a & b).total(), f"{scope} {name} exact": int(a == b)}
-        return counts
+        return counts | LabelledF1.match(*([(edge[2], edge[:2]) for edge in edges] for edges in both))
 
     def score(self, counts: Counts) -> float:
         return float(self._figures(counts, "with_tops", "labelled")["f1"])
+
+    def per_label(self, counts: Counts) -> dict[str, dict[str, Any]]:
+        return figures_by_label(counts)
 
     def details(self, counts: Counts) -> dict[str, Any]:
         views = {

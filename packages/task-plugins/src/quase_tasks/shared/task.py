@@ -69,3 +69,7 @@ def read_layouts(path: Path, layouts: Sequence[type[Layout]]) -> Read:
 def sample_files(task: str, suffix: str) -> dict[str, Path]:
     folder = Path(__file__).parents[1] / task / "sample"
     return {split: folder / f"{split}.{suffix}" for split in ("train", "dev", "test")}
+
+
+def words_of(example: Example, start: int, end: int) -> str:
+    return " ".join(example.texts[0][start:end])

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import PositiveInt
 
 from quase_harness.data import Example
-from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 from quase_tasks.srl.corpora import CORPORA
 from quase_tasks.srl.formats import Frames, Predicates, predicates_of, read_columns, write_columns
 from quase_tasks.srl.metric import ArgumentF1, arguments
@@ -34,6 +34,7 @@ class SRLSettings(ModelSettings):
 class SRL(Task):
     name = "srl"
     description = "Semantic role labelling"
+    in_default_matrix = True
     metric, corpora, sample = ArgumentF1(), CORPORA, sample_files("srl", "gold_conll")
     in_folders = r"gold_conll(\.gz)?$"
     labelled, unlabelled = [Frames], [Predicates]
@@ -51,6 +52,12 @@ class SRL(Task):
 
     def entries(self, target: Sequence[Any]) -> Sequence[Any]:
         return target
+
+    def show(self, example: Example, number: int, entry: Sequence[Any]) -> list[str]:
+        verb = example.texts[0][predicates_of(example)[number]]
+        return [
+            f"{label} of {verb}: {words_of(example, start, end)}" for start, end, label in arguments(entry)
+        ]
 
     def build(self, model: str, width: int, labels: Sequence[str], settings: SRLSettings) -> TaskModel:
         from quase_tasks.srl.models import FrameTagger

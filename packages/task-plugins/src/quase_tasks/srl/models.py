@@ -75,7 +75,7 @@ class FrameTagger(TaskModel):
 
         passes = _passes(words, sentences)
         run = summed if len(passes) == 1 else partial(checkpoint, summed, use_reentrant=False)
-        tagging = torch.stack([run(frames) for frames in passes]).sum() / words.lengths[sentences].sum()
+        tagging = torch.stack([run(frames) for frames in passes]).sum() / int(words.lengths[sentences].sum())
         return tagging + _DETECTOR_WEIGHT * detection
 
     def predict(self, encoding: Encoding, examples: Sequence[Example]) -> list[list[list[Span]]]:

@@ -26,6 +26,7 @@ class TESettings(ModelSettings):
 class TE(Task):
     name = "te"
     description = "Textual entailment"
+    in_default_matrix = True
     metric, corpora, sample = Accuracy(), CORPORA, sample_files("te", "tsv")
     models, tune = ("strong", "simple"), "finetune"
     labelled, unlabelled = [Judged], [Pair]

@@ -1,0 +1,1 @@
+"""`harness matrix`: options -> cells, which are run here or on Ray, or only estimated."""

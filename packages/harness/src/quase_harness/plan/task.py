@@ -1,0 +1,107 @@
+"""The task of a request, and the steps that train and test it on given encoders."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from quase_harness.errors import UsageError, unknown_name
+from quase_harness.jobs import Facts
+from quase_harness.plan.planner import Planner
+from quase_harness.plan.task_data import TaskData
+from quase_harness.registry import installed
+from quase_harness.request import RunRequest
+from quase_harness.settings import FeatureSettings
+from quase_harness.steps import fitting, freezing
+from quase_harness.store import Step
+
+
+@dataclass(frozen=True)
+class Arm:
+    """The steps of the baseline or of the treatment, one for each seed."""
+
+    models: Sequence[Step] = ()
+    predictions: Sequence[Step] = ()
+
+
+class TaskPlan:
+    """Names and settings are checked at once; files are read when first needed."""
+
+    options = (*TaskData.options, "model", "tune", "seeds", "device", "precision")
+    sections = ("task", "features")
+
+    def __init__(self, request: RunRequest, planner: Planner) -> None:
+        self._request, self._planner = request, planner
+        self.task = task = installed().tasks[request.task]
+        self.corpus = task.choose_corpus(request.corpus)[0]
+        if request.corpus and request.sample:
+            raise UsageError("--corpus cannot go with --sample, which chooses the data too.")
+        self.model, self.tune = request.model or task.models[0], request.tune or task.tune
+        if self.model not in task.models:
+            raise unknown_name(f"{task.name} model", self.model, task.models)
+        self.settings = request.section("task", task.settings(self.model, self.tune, request.sample))
+        self.features = request.section("features", FeatureSettings())
+        self._runtime = planner.runtime(request.device, request.precision)
+
+    @cached_property
+    def data(self) -> TaskData:
+        request, planner = self._request, self._planner
+        return planner.once(
+            (TaskData, request.key(TaskData.options)), lambda: TaskData(self.task, request, planner)
+        )
+
+    def arm(self, encoders: Sequence[Step], sizes: Mapping[str, int], name: str) -> Arm:
+        """`name` is for the steps' labels."""
+        return self._planner.once(
+            (self, *encoders, *sizes.values()), lambda: self._arm(encoders, sizes, name)
+        )
+
+    def _arm(self, encoders: Sequence[Step], sizes: Mapping[str, int], name: str) -> Arm:
+        plugins = [each.arguments["plugin"] for each in encoders]
+        shared = {"task": self.task, "plugins": plugins, "runtime": self._runtime}
+        train, dev, test = (self._subset(split, size, encoders) for split, size in sizes.items())
+        models, predictions = [], []
+        for seed in range(1, self._request.seeds + 1):
+            what = f"{self.task.name} ({sizes['train']:,} items) on {name}, seed {seed}"
+            model = Step(
+                fitting.fit,
+                f"Training {what}",
+                model=self.model,
+                tune=self.tune,
+                layers=self.features.layers,
+                settings=self.settings,
+                encoders=encoders,
+                train=train,
+                dev=dev,
+                seed=seed,
+                **shared,
+            )
+            models.append(model)
+            predictions.append(Step(fitting.predict, f"Testing {what}", model=model, test=test, **shared))
+        return Arm(models, predictions)
+
+    def _subset(self, split: str, size: int, encoders: Sequence[Step]) -> Facts:
+        """Features cover the whole split, unless it is large, so that all seeds and sizes share them."""
+        seeds = range(1, self._request.seeds + 1) if split == "train" else [0]
+        few = 2 * size * len(seeds) < self.data.available[split]
+        large = self.data.words[split] > self.features.whole_split_words
+        draws = [(size, seed) for seed in seeds] if few and large else None
+
+        def features(encoder: Step) -> Step:
+            return self._planner.step(
+                freezing.features,
+                f"Encoding the {split} texts of {self.task.name} with {encoder.arguments['plugin'].name}",
+                plugin=encoder.arguments["plugin"],
+                encoder=encoder,
+                texts=self.data.texts[split],
+                draws=draws,
+                layers=self.features.layers,
+                disk_cap_gb=self.features.disk_cap_gb,
+                runtime=self._runtime,
+            )
+
+        frozen = encoders if self.tune == "frozen" else ()
+        return {
+            "table": self.data.tables[split],
+            "size": size,
+            "features": [features(each) for each in frozen],
+        }
