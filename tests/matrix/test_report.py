@@ -189,7 +189,7 @@ def test_the_page_in_a_browser(report, browser, tmp_path):
     assert browser.title == "quase report"
     assert not find("script, i, link, img")
     assert len(find(".heat a")) == len(find("details")) == len(cells)
-    assert [len(chart.find_elements(By.CSS_SELECTOR, "circle")) for chart in find("#curves figure")] == [2, 6]
+    assert [len(chart.find_elements(By.CSS_SELECTOR, "circle")) for chart in find("#curves figure")] == [6]
     assert NAME in find(".failure")[0].text
 
     first = find(".heat a")[0]

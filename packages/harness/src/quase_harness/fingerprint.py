@@ -59,26 +59,32 @@ def _source_file(module: str) -> Path | None:
 
 @cache
 def _analyse(module: str, path: Path) -> tuple[str, list[str]]:
-    tree = _Running().visit(ast.parse(path.read_bytes()))
+    tree = ast.parse(path.read_bytes())
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    return data_digest(ast.unparse(tree)), list(_imports(tree, package))
+    imports = [name for statement in _running(tree) for name in _imports(statement, package)]
+    return data_digest(ast.unparse(tree)), imports
 
 
-def _imports(tree: ast.AST, package: str) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            base = resolve_name("." * node.level + (node.module or ""), package)
-            yield base
-            yield from (f"{base}.{alias.name}" for alias in node.names)  # these may be modules too
+def _running(node: ast.AST) -> Iterator[ast.AST]:
+    """The statements at any depth. Drops from the tree what never runs: docstrings and imports for mypy."""
+    if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
+        node.body = []
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        statements = getattr(node, field, [])
+        statements[:] = [each for each in statements if not _is_docstring(each)]
+        for each in statements:
+            yield each
+            yield from _running(each)
 
 
-class _Running(ast.NodeTransformer):
-    """Drops what never runs: docstrings and imports made for the type checker."""
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else node
 
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        return node.orelse if ast.unparse(node.test).endswith("TYPE_CHECKING") else self.generic_visit(node)
+def _imports(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        base = resolve_name("." * node.level + (node.module or ""), package)
+        yield base
+        yield from (f"{base}.{alias.name}" for alias in node.names)  # these may be modules too

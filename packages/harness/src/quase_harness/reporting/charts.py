@@ -43,7 +43,14 @@ class Chart:
 def learning_curves(report: Report) -> list[Chart]:
     """For each task that ran at several training sizes, and each encoder on it."""
     charts = []
-    done = (cell for cell in report.placed if cell.done)
+    baselines = {
+        (cell.task, cell.result["baseline"]["mean"]) for cell in report.placed if "gain" in cell.result
+    }
+    done = (  # an encoder that another chart shows as its baseline needs none of its own
+        cell
+        for cell in report.placed
+        if cell.done and ("gain" in cell.result or (cell.task, cell.value) not in baselines)
+    )
     for (task, encoder), cells in grouped(done, lambda cell: (cell.task, cell.encoder)).items():
         if len(sizes := {cell.result["sizes"]["train"] for cell in cells}) > 1:
             ticks = {math.log(size): f"{size:,}" for size in sorted(sizes)}
@@ -72,7 +79,9 @@ def by_length(cell: Placed) -> Chart | None:
     bins = cell.result["breakdown"]["by_length"]
     if len(bins) < 2:
         return None
-    ticks = {float(at): f"{each['from']}-{each['to']}" for at, each in enumerate(bins)}
+    ticks = {
+        float(at): "-".join(map(str, sorted({each["from"], each["to"]}))) for at, each in enumerate(bins)
+    }
     arms = {_BASELINE: "baseline", cell.row: "score"}
     series = {
         name: dict(zip(ticks, (each[arm] for each in bins), strict=True))

@@ -14,7 +14,6 @@ def html(report: Report) -> str:
         loader=PackageLoader(__package__ or ""),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters |= {"size": decimal, "duration": duration}
