@@ -27,7 +27,7 @@ def test_no_selection_is_the_papers_matrix():
 
 def test_an_encoder_without_qa_data_runs_once_for_all_sources():
     flags = {"source": ["qamr,squad", "qamr"], "encoder": ["bert", "s-quase"], "task": "ner", "qa_pairs": 9}
-    cells = expand(None, {**flags, "train_size": [50, "50"], "set": {"pretrain.epochs": 1}})
+    cells = expand(None, {**flags, "train_size": [50, "50, 50"], "set": {"pretrain.epochs": 1}})
     assert names(cells) == ["bert → ner at 50", "qamr → s-quase → ner at 50", "squad → s-quase → ner at 50"]
     assert [(each.qa_pairs, each.set) for each in cells[:2]] == [(None, {}), (9, {"pretrain.epochs": 1})]
 
@@ -104,6 +104,7 @@ def test_each_source_gets_only_its_own_files():
         ("task = [ner]", "not valid TOML.*line 1"),
         ("tsak = 'ner'", "Did you mean 'task'"),
         ("task = 'nerr'", "Did you mean 'ner'"),
+        ("train_size = '1,000'", "such as 500"),
         ("task = []", "empty"),
         ("task = 'ner'\ntasks = 'te'", "twice"),
         ("seeds = [1, 2, 3]", "number of training runs"),

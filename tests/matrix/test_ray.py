@@ -1,6 +1,7 @@
 """On a real Ray, all of it on loopback."""
 
 import ipaddress
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -101,3 +102,11 @@ def test_the_address_may_be_left_out(harness, monkeypatch, arguments, address):
         "quase_harness.api.matrix", lambda **options: {"counts": {}, "address": options["ray"]}
     )
     assert f'"address": "{address}"' in harness("matrix", "--json", *arguments.split()).stdout
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(harness):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        done = harness("matrix", "--sample", "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert done.exit_code == 2
+    assert "Ray cannot be reached" in done.stderr

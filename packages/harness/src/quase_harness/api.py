@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -76,23 +78,21 @@ def matrix(
 
     A cell that fails has the status `failed`, and raises nothing. `ray` is an address, or True to start one.
     """
-    from quase_harness.grid.options import expand
+    with _collecting_rarely(), Store(files.home()).in_use() as store:
+        from quase_harness.grid import cluster, estimates
+        from quase_harness.grid.options import expand
+        from quase_harness.grid.running import Matrix
+        from quase_harness.plan.planner import Planner
 
-    requests = expand(Path(file) if file else None, options)
-    from quase_harness.grid import cluster, estimates
-    from quase_harness.grid.running import Matrix
-    from quase_harness.plan.planner import Planner
-
-    with Store(files.home()).in_use() as store:
+        requests = expand(Path(file) if file else None, options)
         if dry_run:
             return estimates.dry_run(Matrix(requests, Planner(store, download=False)), store)
         if not ray:
             return Matrix(requests, Planner(store)).run()
         with cluster.connected(cluster.LOCAL if ray is True else ray):
             workers = cluster.Cluster(store)
-            return Matrix(requests, Planner(store, choose_runtime=workers.choose_runtime)).run(
-                workers.when_ready
-            )
+            planner = Planner(store, choose_runtime=workers.choose_runtime)
+            return Matrix(requests, planner).run(workers.when_ready)
 
 
 def report(
@@ -267,6 +267,20 @@ def fetch_data(name: str, *names: str, all: bool = False, data_dir: Path | None 
     for entry in entries:
         entry.fetch(folder, everything=all)
     return {"corpora": [entry.describe(folder) for entry in entries]}
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A plan is a great many objects that stay, which Python would scan again and again.
+
+    What holds much memory does not wait for this: long steps collect their own garbage.
+    """
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _new_folder(output: str | Path | None) -> Path | None:

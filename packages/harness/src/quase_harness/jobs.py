@@ -1,5 +1,6 @@
 """A step's folder: written under a lock, whole or not at all, and checked when it is opened."""
 
+import gc
 import json
 import shutil
 import time
@@ -22,6 +23,8 @@ FORMAT = 1
 """The version of everything that is stored: steps, results, encoders and task models."""
 
 MANIFEST = "step.json"
+
+_LONG_SECONDS = 3
 
 Facts = dict[str, Any]
 
@@ -67,6 +70,8 @@ class Job:
                     self._write()
         if not (artifact := open_step(self.folder)):
             raise RunError(f"{self.folder} was changed by another program while it was being written.")
+        if artifact.seconds > _LONG_SECONDS:
+            gc.collect()  # a model that refers to itself would hold its memory through the next steps
         return artifact
 
     def _write(self) -> None:

@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -56,10 +57,15 @@ def prune(
 
 def _entry(folder: Path) -> Facts:
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        label, size = manifest["label"], manifest["bytes"]
+        label = json.loads((folder / MANIFEST).read_bytes())["label"]
     except (OSError, ValueError):
-        label, size = "An unfinished step", own_bytes(folder)
+        label = "An unfinished step"
+    size = 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # a running command may have moved it
+            size += (
+                path.is_file() and (status := path.stat()).st_size // status.st_nlink
+            )  # shared by its links
     return {
         "id": f"{folder.parent.name}/{folder.name}",
         "kind": _KINDS.get(folder.suffix, folder.parent.name),

@@ -1,6 +1,5 @@
 """The `harness` command. Each sub-command calls the API function of the same name."""
 
-import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated, Any
@@ -272,6 +271,4 @@ def fetch_data(
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a result must not be lost to the terminal's encoding
-    # Importing torch and planning make millions of objects that stay: Python's default rescans them often.
-    gc.set_threshold(100_000)
     app(prog_name="harness")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 import torch
 
@@ -24,6 +26,7 @@ LOCAL = "local"
 
 _MOST_THREADS = 4  # beyond this, steps side by side use the cores better
 _RETRIES = 3
+_SECONDS_TO_CONNECT = 10
 _PRIVATE = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # which, on any system, keeps Ray to loopback
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -59,6 +62,9 @@ def connected(address: str) -> Iterator[None]:
             with private_ray():
                 ray.init(LOCAL, include_dashboard=False, logging_level=logging.WARNING)
         else:
+            where = urlsplit(address if "://" in address else f"//{address}")
+            if where.port:  # Ray itself would try for many minutes
+                socket.create_connection((where.hostname, where.port), _SECONDS_TO_CONNECT).close()
             ray.init(address, logging_level=logging.WARNING)
     except (OSError, ValueError, RuntimeError) as error:
         raise UsageError(f"Ray cannot be reached at '{address}': {error}") from error

@@ -1,5 +1,6 @@
 """A matrix file and flags -> the request of each cell."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -165,8 +166,19 @@ def _axes(options: Options) -> dict[str, list[Any]]:
         raise UsageError("seeds is the number of training runs of each arm, such as 3, not a list.")
     for name in ("train_size", "dev_size", "test_size"):
         if name in axes:
-            axes[name] = _values(name, list(map(str, axes[name])))
+            axes[name] = _values(name, [size for each in axes[name] for size in _sizes(each)])
     return axes
+
+
+def _sizes(given: Any) -> list[Any]:
+    """`10%,50%` is two sizes. `1,000` may be one, so it is left to be refused."""
+    if given is None:
+        return [None]
+    return (
+        [str(given)]
+        if re.fullmatch(r"\d{1,3}(,\d{3})+", str(given))
+        else [each.strip() for each in str(given).split(",")]
+    )
 
 
 def _requests(options: Options) -> Iterator[RunRequest]:

@@ -1,5 +1,6 @@
 """Runs cells so that one's failure stops no other."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
@@ -54,6 +55,8 @@ class Matrix:
                     result = cell.run()
             except HarnessError as error:
                 result = cell.fail(error)
+            if result["status"] == "failed":
+                gc.collect()  # frees what the failed step held, above all if memory ran out
             finish(cell, result)
         cells = with_correction([results[cell] for cell in self.cells])
         return {"format": FORMAT, "cells": cells, "counts": dict(Counter(cell["status"] for cell in cells))}

@@ -35,22 +35,12 @@ def of_grid(grid: Grid) -> Table:
 
 
 def of_cells(report: Report) -> Table:
-    header = [
-        "cell",
-        "metric",
-        "without QA",
-        "with QA",
-        "gain",
-        "95% interval",
-        "p",
-        "corrected p",
-        "verdict",
-    ]
+    header = ["cell", "metric", "without QA", "with QA", "gain", "95% interval", "Holm p", "verdict"]
     rows = []
     for cell in report.placed:
         if gain := cell.result.get("gain"):
             scores = [f"{cell.result[arm]['mean']:.2f}" for arm in ("baseline", "score")]
-            p_values = [f"{gain[key]:.2g}" for key in ("p", "p_corrected")]
+            p = f"{gain['p_corrected']:.2g}"
             rows.append(
                 [
                     cell.name,
@@ -58,7 +48,7 @@ def of_cells(report: Report) -> Table:
                     *scores,
                     headline(cell),
                     interval(gain),
-                    *p_values,
+                    p,
                     gain["verdict"],
                 ]
             )

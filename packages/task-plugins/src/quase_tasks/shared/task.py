@@ -58,7 +58,7 @@ class Task(TargetTask):
         settings = self.by_model[model].changed(self.when_tuned if tune == "finetune" else {})
         if not sample:
             return settings
-        small = {"epochs": 10 if tune == "frozen" else 3, "batch_words": 200, **self.on_sample}
+        small = {"epochs": 10 if tune == "frozen" else 2, "batch_words": 200, **self.on_sample}
         return settings.changed(small)
 
 
