@@ -26,7 +26,7 @@ def lint(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Those that read real corpora are skipped without HARNESS_DATA."""
     session.install(*DEV, *PACKAGES)
-    session.run("pytest", *session.posargs)
+    session.run("pytest", "--numprocesses=2", "--dist=worksteal", *session.posargs)
 
 
 @nox.session

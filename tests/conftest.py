@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 from typer.testing import CliRunner
 
@@ -15,6 +16,10 @@ from quase_harness.checkpoint import Checkpoint
 from quase_harness.cli import app
 from quase_harness.registry import installed
 from quase_harness.runtime import seed_everything
+
+# Tiny models gain nothing from threads, and threads that spin make a busy machine many times slower.
+torch.set_num_threads(1)
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # for the commands that tests start
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

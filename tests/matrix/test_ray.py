@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 import ray
-import torch
 from ray.cluster_utils import Cluster
 
 from quase_harness.grid.cluster import LOCAL, connected, private_ray
@@ -23,21 +22,12 @@ QUICK_TO_NOTICE = {
 HEAD = {"num_cpus": 0, "include_dashboard": False, "_system_config": QUICK_TO_NOTICE}
 
 
-@pytest.fixture
-def one_thread():
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(before)
-
-
 def descendants():
     return [
         each for each in psutil.Process().children(recursive=True) if each.status() != psutil.STATUS_ZOMBIE
     ]
 
 
-@pytest.mark.usefixtures("one_thread")
 def test_two_nodes_give_the_local_numbers_although_one_is_killed(matrix, home, tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_CHECKPOINT_SECONDS", "0")
     options = {
