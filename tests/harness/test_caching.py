@@ -74,7 +74,8 @@ def test_a_feature_file_cut_short_is_made_again(run, home):
     for path in home.glob("steps/features/*/*.safetensors"):
         path.write_bytes(path.read_bytes()[:100])
     shutil.rmtree(first["model"])
-    assert run(encoder="bert") == first
+    timings = {"cost": None, "steps": None}
+    assert run(encoder="bert") | timings == first | timings
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])

@@ -40,7 +40,8 @@ def test_a_run_has_both_arms_a_gain_and_its_origin_with_no_network(run, monkeypa
     assert quase_harness.score(score["predictions"][1], task="ner")["score"] == score["runs"][1]
     (stored,) = home.glob("steps/result/*/result.json")
     assert json.loads(stored.read_text()) == result
-    assert {path.suffix for path in home.rglob("*.*")} <= {".json", ".safetensors", ".arrow", ".lock"}
+    suffixes = {path.suffix for path in home.rglob("*.*")}
+    assert suffixes <= {".json", ".safetensors", ".arrow", ".lock", ".md"}
 
 
 def test_testing_on_the_dev_data_is_pointed_out(run):

@@ -115,7 +115,12 @@ class Pretraining:
     @cached_property
     def model(self) -> Step:
         """The encoder with its card."""
-        about = {**self._plan.origin(), **self.report, "settings": {"pretrain": self.settings.model_dump()}}
+        about = {
+            **self._plan.origin(),
+            **self.report,
+            "source": "+".join(self._data.splits),  # one folder, in whatever order a union was typed
+            "settings": {"pretrain": self.settings.model_dump()},
+        }
         label = f"Saving {about['encoder']} pre-trained on {about['source']}"
         card = cards.of_encoder(about, self.credits)
         return Step(publishing.model, label, weights=self.encoder, card=card)
