@@ -89,7 +89,9 @@ def test_a_run_prints_both_scores_and_the_gain(harness, backbone):
 
 
 def test_the_commands_have_an_option_for_each_field_of_their_request():
-    assert run.__annotations__.keys() - {"context", "json", "output", "return"} == RunRequest.model_fields.keys()
+    assert (
+        run.__annotations__.keys() - {"context", "json", "output", "return"} == RunRequest.model_fields.keys()
+    )
     assert pretrain.__annotations__.keys() >= EncoderRequest.model_fields.keys()
 
 

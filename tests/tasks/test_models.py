@@ -91,10 +91,10 @@ def test_srl_in_several_passes_gives_the_gradient_of_one(build, monkeypatch):
     def gradient():
         network = head("srl", "strong", examples)
         network.loss(encoding, examples).backward()
-        return network.projection.weight.grad
+        return network.marker.projection.weight.grad
 
     whole = gradient()
-    monkeypatch.setattr("quase_tasks.srl.models._WORDS_PER_PASS", 20)
+    monkeypatch.setattr("quase_tasks.shared.predicates._WORDS_PER_PASS", 20)
     torch.testing.assert_close(gradient(), whole)
 
 

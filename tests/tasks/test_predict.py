@@ -20,7 +20,7 @@ def model(run):
 def test_raw_text_gives_files_that_the_task_reads_and_predicts_alike(harness, model, write, tmp_path, name):
     folder, second = model(name, train_size=20), ["--question", "Who left?"] * (name in ("te", "mrc"))
     records = json.loads(harness("predict", folder, "--text", TEXT, *second, "--json").stdout)["predictions"]
-    assert len(records) == (2 if name in ("ner", "srl", "sdp") else 1)
+    assert len(records) == (2 if name in ("ner", "srl", "sdp", "qasrl", "syntax") else 1)
     usual = harness("predict", folder, "--text", TEXT, *second).stdout
     assert harness("predict", folder, write("raw.txt", f"\ufeff{TEXT}\r\n"), *second).stdout == usual
 

@@ -37,7 +37,7 @@ def source_files() -> dict[str, Iterable[str]]:
         "qamr/wiki-sentences.tsv": (
             f"{key}\t{each.text}" for key, each in numbered(qamr["train"] + qamr["dev"])
         ),
-        "large-qasrl/train.jsonl": _bank(clean("large-qasrl")),
+        "large-qasrl/train.jsonl": bank(clean("large-qasrl")),
         "qasrl-2015/train.qa": _qasrl_2015(clean("qasrl-2015")),
         "qasrl-gs/train.gold.csv": _gold(gold),
         "qasrl-gs/train.full.csv": _csv(
@@ -72,7 +72,7 @@ def _qamr(part: Part, held_out: HeldOutText) -> Iterator[str]:
             yield f"{key}\t{target}\t0\t{number}\t{target}\t{question}\t{answer}\t1:{answer}\t2:{answer}"
 
 
-def _bank(part: Part) -> Iterator[str]:
+def bank(part: Part) -> Iterator[str]:
     for key, sentence in numbered(part):
         verbs = {
             frame.predicate: {

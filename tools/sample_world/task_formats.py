@@ -9,7 +9,8 @@ from quase_tasks.coref.formats import write_document
 from quase_tasks.ner.tags import to_bio
 from quase_tasks.re.formats import write_semeval
 from quase_tasks.sdp.formats import write_conllu
-from sample_world.source_formats import squad_json
+from quase_tasks.syntax.formats import write_tree
+from sample_world.source_formats import bank, squad_json
 from sample_world.world import Document, Sentence, documents, numbered
 
 
@@ -23,6 +24,8 @@ def task_files() -> dict[str, Iterable[str]]:
         "te/sample/{}.tsv": _pairs,
         "mrc/sample/{}.json": _questions,
         "amr_probe/sample/{}.txt": _amr,
+        "qasrl/sample/{}.jsonl": bank,
+        "syntax/sample/{}.conllu": _trees,
     }
     return {
         name.format(split): write(documents(split))
@@ -74,6 +77,13 @@ def _graphs(part: Iterable[Document]) -> Iterator[str]:
         yield from (
             write_conllu(each.words, each.graph, number) for number, each in enumerate(document.sentences, 1)
         )
+
+
+def _trees(part: Iterable[Document]) -> Iterator[str]:
+    for document in part:
+        yield f"# newdoc id = {document.name}"
+        for number, each in enumerate(document.sentences, 1):
+            yield write_tree(each.words, each.pos, each.tree, number)
 
 
 def _relations(part: Iterable[Document]) -> Iterator[str]:

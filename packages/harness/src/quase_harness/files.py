@@ -89,13 +89,14 @@ class DataFolder:
         )
 
     def with_companions(self, path: Path, reader: Reader, corpus: Corpus) -> list[Path]:
-        """A file, then each companion: from beside it, from one folder up, or the corpus's own."""
+        """A file or a folder, then each companion: from beside it, one folder up, or the corpus's own."""
         paths = [path]
-        for companion in reader.companions(path, corpus) if path.is_file() else ():
+        wanted = {each: file for file in files_in(path, reader) for each in reader.companions(file, corpus)}
+        for companion, file in wanted.items():
             parts = Path(companion.path).parts
             near = (
                 folder.joinpath(*name)
-                for folder in path.absolute().parents[:2]
+                for folder in file.absolute().parents[:2]
                 for name in (parts[1:], parts[-1:])
             )
             paths.append(

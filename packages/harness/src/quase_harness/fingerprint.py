@@ -24,6 +24,7 @@ def data_digest(data: Any) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
+@cache
 def class_digest(cls: type) -> str:
     """Covers a class and its bases, which may come from other packages."""
     return data_digest([code_digest(base.__module__) for base in inspect.getmro(cls)])

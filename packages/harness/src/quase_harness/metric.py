@@ -23,12 +23,16 @@ class Metric(ABC):
         """Further figures, as JSON data."""
         return {}
 
+    def also(self, counts: Counts) -> dict[str, float]:
+        """Scores that a run shows beside the main one."""
+        return {}
+
     def per_label(self, counts: Counts) -> dict[str, dict[str, Any]]:
         """For a report's scores by label: the `f1_figures` of each, where the metric has labels."""
         return {}
 
     def report(self, counts: Counts) -> dict[str, Any]:
-        return {"metric": self.name, "score": self.score(counts), **self.details(counts)}
+        return {"metric": self.name, "score": self.score(counts), **self.also(counts), **self.details(counts)}
 
     def total(self, gold: Iterable[Any], predicted: Iterable[Any]) -> Counts:
         return add(self.count(*entry) for entry in zip(gold, predicted, strict=True))

@@ -124,6 +124,8 @@ class TargetTask(Reader, ABC):
     """The default of `--tune`."""
     min_dev_items: int = 100
     """The dev set shrinks with the training set, but not below this."""
+    corpora_overlap: bool = False
+    """Its corpora label the same texts, so training leaves out those of the dev and the test set."""
 
     @abstractmethod
     def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Remark]:

@@ -23,6 +23,10 @@ def note(message: str) -> None:
     console.print(message)
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 60 else str(timedelta(seconds=round(seconds)))
+
+
 def detail(text: str) -> None:
     """Show this beside the current bar."""
     _detail.set(f" ({text})")

@@ -23,6 +23,8 @@ from quase_harness.fingerprint import class_digest, code_digest, data_digest, fi
 from quase_harness.jobs import FORMAT, MANIFEST, Artifact, Facts, Job, open_step
 from quase_harness.plugins import Plugin
 
+_PLAIN = frozenset((str, int, float, bool, type(None)))
+
 
 class Step:
     """A call of `function(folder, **arguments)`, which writes its files into `folder`.
@@ -117,9 +119,12 @@ def identify(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Fact
 
 
 def map_values(value: Any, function: Callable[[Any], Any]) -> Any:
-    if isinstance(value, dict):
+    """Plain values stay as they are. A large plan comes through here a million times."""
+    if (kind := type(value)) in _PLAIN:
+        return value
+    if kind is dict:
         return {key: map_values(each, function) for key, each in value.items()}
-    if isinstance(value, list | tuple):
+    if kind is list or kind is tuple:
         return [map_values(each, function) for each in value]
     return function(value)
 
@@ -140,7 +145,8 @@ def _identify(value: Any) -> Any:
         case Path():
             return file_digest(value)
         case Plugin():
-            return {"name": value.name, "version": value.version, "code": class_digest(type(value))}
+            kind: type = type(value)
+            return {"name": value.name, "version": value.version, "code": class_digest(kind)}
         case BaseModel():
             return value.model_dump(mode="json")
     return value

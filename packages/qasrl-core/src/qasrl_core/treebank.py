@@ -16,3 +16,7 @@ _ESCAPES = {
 def unescape(token: str) -> str:
     """A backbone never saw `-LRB-`, and questions are written with the real characters."""
     return _ESCAPES.get(token, token)
+
+
+def unescape_text(text: str) -> str:
+    return " ".join(map(unescape, text.split()))

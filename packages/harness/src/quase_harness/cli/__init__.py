@@ -10,8 +10,10 @@ from typer.core import TyperCommand
 import quase_harness
 from quase_harness.cli import options as opt
 from quase_harness.cli.calling import call
+from quase_harness.cli.commands import WithPlugins
 
 app = typer.Typer(
+    cls=WithPlugins,
     help="Learn whether question-answer data helps your task, and take away the model.",
     no_args_is_help=True,
     add_completion=False,

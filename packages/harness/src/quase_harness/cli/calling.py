@@ -11,7 +11,12 @@ import typer
 from quase_harness.errors import HarnessError, UsageError
 
 
-def call(function: Callable[..., dict[str, Any]], context: typer.Context) -> dict[str, Any]:
+def call(
+    function: Callable[..., dict[str, Any]],
+    context: typer.Context,
+    show: Callable[[dict[str, Any]], None] | None = None,
+) -> dict[str, Any]:
+    """`show` prints the document for a person; a built-in command's is found by its name."""
     from quase_harness.cli import display
 
     # A flag that is not set is left out too, so that it does not override a matrix file.
@@ -36,7 +41,7 @@ def call(function: Callable[..., dict[str, Any]], context: typer.Context) -> dic
             json.dumps(document, indent=2 if sys.stdout.isatty() else None)
         )  # indenting is many times slower
     else:
-        getattr(display, function.__name__)(document)
+        (show or getattr(display, function.__name__))(document)
     return document
 
 

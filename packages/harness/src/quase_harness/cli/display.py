@@ -3,17 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from textwrap import indent
-from typing import Any
 
-from rich import box
-from rich.console import Console
 from rich.filesize import decimal
-from rich.table import Table
 
-Document = Mapping[str, Any]
+from quase_harness.cli.terminal import Document, cell, console, grid, line, new_table, notes
+from quase_harness.progress import duration
 
-# Names and labels come from users' files, so nothing is read as markup.
-_console = Console(markup=False, highlight=False, emoji=False)
 _CORPORA_IN_FULL = 4
 _ROWS = 40
 
@@ -21,42 +16,47 @@ _ROWS = 40
 def run(result: Document) -> None:
     source = f"{result['source']} → " if result["source"] else ""
     sizes = result["sizes"]
-    _line(f"{source}{result['encoder']} → {result['task']} ({result['corpus']})", "bold")
-    _line(
+    line(f"{source}{result['encoder']} → {result['task']} ({result['corpus']})", "bold")
+    line(
         f"{result['backbone']['name']}, {result['tune']}; "
         f"{sizes['train']:,} training and {sizes['test']:,} test items"
     )
     if result["status"] != "done":
-        _line("Not applicable: every QA pair would leak the task's data.", "yellow")
-        _notes(result)
+        line("Not applicable: every QA pair would leak the task's data.", "yellow")
+        notes(result)
         return
 
-    table = _table("", result["metric"], "std", "by seed")
+    table = new_table("", result["metric"], "std", "by seed")
     names = {
         "baseline": "without QA data",
         "score": f"with {result['source']}" if source else result["encoder"],
     }
     for key, name in names.items():
         if arm := result.get(key):
-            table.add_row(name, _cell(arm["mean"]), _cell(arm["std"]), "  ".join(map(_cell, arm["runs"])))
-    _console.print(table)
+            table.add_row(name, cell(arm["mean"]), cell(arm["std"]), "  ".join(map(cell, arm["runs"])))
+    console.print(table)
+    if also := result["score"]["also"]:
+        line(
+            f"Also: {cell(also)}"
+            + (f"; without QA data {cell(result['baseline']['also'])}" if source else "")
+        )
     if gain := result.get("gain"):
         colour = {"helps": "green", "hurts": "red"}.get(gain["verdict"], "yellow")
         interval = f"95% interval {gain['low']:+.2f} to {gain['high']:+.2f}"
-        _line(
+        line(
             f"Gain {gain['mean']:+.2f} ({interval}, p = {gain['p']:.2g}): {gain['verdict']}", f"bold {colour}"
         )
-        _line(f"The interval covers {gain['covers']}.")
+        line(f"The interval covers {gain['covers']}.")
     pretrain(result)
 
 
 def pretrain(result: Document) -> None:
     for source, qa in (result.get("qa") or {}).get("by_source", {}).items():
-        _line(f"QA on {source} dev: EM {qa['em']:.2f}, F1 {qa['f1']:.2f}")
+        line(f"QA on {source} dev: EM {qa['em']:.2f}, F1 {qa['f1']:.2f}")
     if speed := result.get("pairs_per_second"):
-        _line(f"Pre-trained on {result['qa_data']['pairs']:,} QA pairs, at {speed:,.0f} a second")
-    _line(f"Model: {result['model']}")
-    _notes(result)
+        line(f"Pre-trained on {result['qa_data']['pairs']:,} QA pairs, at {speed:,.0f} a second")
+    line(f"Model: {result['model']}")
+    notes(result)
 
 
 def matrix(document: Document) -> None:
@@ -67,13 +67,11 @@ def matrix(document: Document) -> None:
         from quase_harness.reporting import Report, writer
 
         print(writer("table", None)(Report(document["cells"])))
-        _line("For learning curves, examples and costs: harness report --output report.html", "dim")
-    _line(f"Cells: {counts}", "bold")
+        line("For learning curves, examples and costs: harness report --output report.html", "dim")
+    line(f"Cells: {counts}", "bold")
 
 
 def _plan(plan: Document) -> None:
-    from quase_harness.reporting.page import duration
-
     def totals(steps: Sequence[Document]) -> list[str]:
         return [
             duration(sum(step["seconds"] for step in steps)),
@@ -83,20 +81,20 @@ def _plan(plan: Document) -> None:
     to_do = [step for step in plan["steps"] if not step["cached"]]
     longest = sorted(to_do, key=lambda step: -step["seconds"])[:_ROWS]
     if longest:
-        table = _table(
+        table = new_table(
             "step to run" if len(to_do) <= _ROWS else f"the {_ROWS} longest steps to run", "time", "disk"
         )
         for step in longest:
             table.add_row(step["label"], *totals([step]))
-        _console.print(table)
-    table = _table("kind of step", "cached", "to run", "time", "disk")
+        console.print(table)
+    table = new_table("kind of step", "cached", "to run", "time", "disk")
     for kind, count in Counter(step["kind"] for step in plan["steps"]).items():
         steps = [step for step in to_do if step["kind"] == kind]
-        table.add_row(kind, _cell(count - len(steps)), _cell(len(steps)), *totals(steps))
-    _console.print(table)
-    for error, count in Counter(cell["error"] for cell in plan["cells"] if "error" in cell).items():
-        _line(f"{count:,} cell(s) are left out: {error}", "yellow")
-    _line(
+        table.add_row(kind, cell(count - len(steps)), cell(len(steps)), *totals(steps))
+    console.print(table)
+    for error, count in Counter(each["error"] for each in plan["cells"] if "error" in each).items():
+        line(f"{count:,} cell(s) are left out: {error}", "yellow")
+    line(
         "{:,} steps to run: roughly {} on this device, and {} of disk".format(len(to_do), *totals(to_do)),
         "bold",
     )
@@ -104,59 +102,59 @@ def _plan(plan: Document) -> None:
 
 def report(document: Document) -> None:
     if "output" in document:
-        _line(f"Wrote a report on {len(document['cells']):,} cell(s) to {document['output']}")
+        line(f"Wrote a report on {len(document['cells']):,} cell(s) to {document['output']}")
     else:
         print(document["text"], end="")
 
 
 def check(outcome: Document) -> None:
     for row in outcome["checks"]:
-        _line(
+        line(
             f"{'ok    ' if row['passed'] else 'FAILED'} {row['plugin']} {row['check']}",
             None if row["passed"] else "red",
         )
         if not row["passed"]:
-            _line(indent(row["trace"] or row["cause"], " " * 7))
+            line(indent(row["trace"] or row["cause"], " " * 7))
 
 
 def list_cache(listing: Document) -> None:
     _entries(listing["entries"])
-    _line(f"{len(listing['entries']):,} entries, {decimal(listing['bytes'])}, in {listing['home']}", "bold")
+    line(f"{len(listing['entries']):,} entries, {decimal(listing['bytes'])}, in {listing['home']}", "bold")
 
 
 def prune_cache(outcome: Document) -> None:
     _entries(outcome["removed"])
     verb = "Would remove" if outcome["dry_run"] else "Removed"
-    _line(f"{verb} {len(outcome['removed']):,} entries, {decimal(outcome['bytes'])}", "bold")
+    line(f"{verb} {len(outcome['removed']):,} entries, {decimal(outcome['bytes'])}", "bold")
 
 
 def _entries(entries: Sequence[Document]) -> None:
-    table = _table("id", "size", "last used", "what", justify="left")
+    table = new_table("id", "size", "last used", "what", justify="left")
     table.columns[0].no_wrap = True
     for each in sorted(entries, key=lambda each: -each["bytes"])[:_ROWS]:
         kind, _, name = each["id"].partition("/")
         table.add_row(f"{kind}/{name[:8]}", decimal(each["bytes"]), each["last_used"][:10], each["label"])
     if entries:
-        _console.print(table)
+        console.print(table)
     if len(entries) > _ROWS:
-        _line(f"These are the {_ROWS} largest; --json gives all.", "dim")
+        line(f"These are the {_ROWS} largest; --json gives all.", "dim")
 
 
 def predict(document: Document) -> None:
     if "output" in document:
-        _line(f"Wrote {document['items']:,} predictions to {document['output']}")
+        line(f"Wrote {document['items']:,} predictions to {document['output']}")
     else:
         print(document["text"], end="")  # not through rich, which would turn tabs into spaces
 
 
 def list_plugins(listing: Document) -> None:
-    table = _table("kind", "name", "package", "description", justify="left")
+    table = new_table("kind", "name", "package", "description", justify="left")
     for kind in ("source", "encoder", "task"):
         for plugin in listing[f"{kind}s"]:
             table.add_row(kind, plugin["name"], plugin["package"], plugin["description"])
-    _console.print(table)
+    console.print(table)
     for error in listing["errors"]:
-        _line(f"{error['package']}: {error['error']}", "red")
+        line(f"{error['package']}: {error['error']}", "red")
 
 
 def list_data(listing: Document) -> None:
@@ -164,69 +162,41 @@ def list_data(listing: Document) -> None:
     if len(corpora) <= _CORPORA_IN_FULL:
         fetch_data(listing)
         return
-    table = _table("name", "used by", "files here", "licence", justify="left")
+    table = new_table("name", "used by", "files here", "licence", justify="left")
     for corpus in corpora:
         here = [file["state"] != "missing" for file in corpus["files"] if file["role"] != "other"]
         table.add_row(corpus["name"], corpus["used_by"], f"{sum(here)} of {len(here)}", corpus["licence"])
-    _console.print(table)
-    _line("For addresses, hashes and the citation: harness data list NAME")
+    console.print(table)
+    line("For addresses, hashes and the citation: harness data list NAME")
 
 
 def fetch_data(listing: Document) -> None:
     for corpus in listing["corpora"]:
-        _line(f"{corpus['name']} ({corpus['used_by']})", "bold")
+        line(f"{corpus['name']} ({corpus['used_by']})", "bold")
         for key in ("licence", "citation", "how_to_get", "note"):
             if corpus[key]:
-                _line(f"  {key.replace('_', ' ').capitalize()}: {corpus[key]}")
+                line(f"  {key.replace('_', ' ').capitalize()}: {corpus[key]}")
         for file in corpus["files"]:
             state = "here, but not the published file" if file["state"] == "differs" else file["state"]
-            _line(f"  {file['role']}: {file['found'] or file['path']} ({state})")
+            line(f"  {file['role']}: {file['found'] or file['path']} ({state})")
             if file["make"]:
-                _line("    made from other files, which are downloaded", "dim")
+                line("    made from other files, which are downloaded", "dim")
             for key in ("url", "member", "sha256"):
                 if file[key]:
-                    _line(f"    {key}: {file[key]}", "dim")
+                    line(f"    {key}: {file[key]}", "dim")
 
 
 def inspect(figures: Document) -> None:
     for name, value in figures.items():
         if not isinstance(value, Mapping):
-            _line(f"{name}: {_cell(value)}")
+            line(f"{name}: {cell(value)}")
         elif name != "skipped_at" and (value or name == "skipped"):
-            _line(f"{name}:" if value else f"{name}: none")
+            line(f"{name}:" if value else f"{name}: none")
             for key, each in value.items():
                 places = figures["skipped_at"].get(key) if name == "skipped" else None
-                _line(f"  {key}: {_cell(each)}" + (f" (first at {'; '.join(places)})" if places else ""))
+                line(f"  {key}: {cell(each)}" + (f" (first at {'; '.join(places)})" if places else ""))
 
 
 def score(figures: Document) -> None:
     inspect({name: value for name, value in figures.items() if name != "per_label"})
-    if per_label := figures.get("per_label"):
-        table = _table("label", *next(iter(per_label.values())))
-        for label, row in per_label.items():
-            table.add_row(label, *map(_cell, row.values()))
-        _console.print(table)
-
-
-def _table(first: str, *others: str, justify: Any = "right") -> Table:
-    table = Table(first, box=box.SIMPLE_HEAD)
-    for name in others:
-        table.add_column(name, justify=justify, overflow="fold")
-    return table
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, Mapping):
-        return ", ".join(f"{key} {_cell(each)}" for key, each in value.items())
-    return (
-        f"{value:.2f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
-    )
-
-
-def _line(text: str, style: str | None = None) -> None:
-    _console.print(text, style=style, soft_wrap=True)
-
-
-def _notes(result: Document) -> None:
-    for note in result["notes"]:
-        _line(f"Note: {note}", "yellow")
+    grid("label", figures.get("per_label", {}))

@@ -44,17 +44,24 @@ class SpanTagger(nn.Module):
         return None
 
     def decode(self, scores: Ragged) -> list[list[Span]]:
-        paths = viterbi(scores.padded().cpu().numpy(), scores.lengths, self._transitions()).tolist()
-        decoded = []
-        for path, length in zip(paths, scores.lengths, strict=True):
-            spans: list[Span] = []
-            for word, tag in enumerate(path[:length]):
-                if tag % 2:
-                    spans.append((word, word + 1, self.labels[tag // 2]))
-                elif tag:
-                    spans[-1] = (spans[-1][0], word + 1, spans[-1][2])
-            decoded.append(spans)
-        return decoded
+        return labelled_spans(scores, self.labels, self._transitions())
+
+
+def labelled_spans(
+    scores: Ragged, labels: Sequence[str], transitions: NDArray[np.float32] | None = None
+) -> list[list[Span]]:
+    """The best spans, from scores for a `SpanTagger`'s tags."""
+    paths = viterbi(scores.padded().cpu().numpy(), scores.lengths, transitions).tolist()
+    decoded = []
+    for path, length in zip(paths, scores.lengths, strict=True):
+        spans: list[Span] = []
+        for word, tag in enumerate(path[:length]):
+            if tag % 2:
+                spans.append((word, word + 1, labels[tag // 2]))
+            elif tag:
+                spans[-1] = (spans[-1][0], word + 1, spans[-1][2])
+        decoded.append(spans)
+    return decoded
 
 
 class CRFTagger(SpanTagger):

@@ -20,6 +20,9 @@ class TaskData(Splits):
         paths = {"train": request.train, "dev": request.dev, "test": request.test}
         given = {split: [path] if path else [] for split, path in paths.items()}
         super().__init__(task.for_corpus(name), corpus, given, sample=request.sample, data=data, store=store)
+        if task.corpora_overlap:
+            self._keep_apart("dev", "test")
+            self._keep_apart("train", "dev", "test")
         built = {split: store.build(table) for split, table in self.tables.items()}
         for split in ("train", "dev"):
             if built[split].digest == built["test"].digest:
@@ -31,6 +34,14 @@ class TaskData(Splits):
             for split, table in self.tables.items()
         }
         self.words = {split: store.build(texts).facts["words"] for split, texts in self.texts.items()}
+
+    def _keep_apart(self, split: str, *others: str) -> None:
+        whole, held_out = self.tables[split], [self.tables[other] for other in others]
+        self.tables[split] = kept = Step(
+            reading.without, f"Keeping the {split} split apart", table=whole, held_out=held_out
+        )
+        if lost := self._store.build(whole).facts["items"] - self._store.build(kept).facts["items"]:
+            self.notes.append(f"Left out {lost:,} {split} items whose text is {' or '.join(others)} text.")
 
     def sizes(self, request: RunRequest) -> tuple[dict[str, int], list[str]]:
         """The items that a run uses of each split, and notes on those that it cannot have."""

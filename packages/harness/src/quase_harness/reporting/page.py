@@ -1,10 +1,9 @@
 """The report as one HTML page, which has no script and loads nothing."""
 
-from datetime import timedelta
-
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from rich.filesize import decimal
 
+from quase_harness.progress import duration
 from quase_harness.reporting import charts, tables
 from quase_harness.reporting.layout import Placed, Report
 
@@ -33,7 +32,3 @@ def html(report: Report) -> str:
         "anchor": lambda cell: anchors[id(cell)],
     }
     return environment.get_template("page.html").render(report=report, gains=gains)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds < 60 else str(timedelta(seconds=round(seconds)))

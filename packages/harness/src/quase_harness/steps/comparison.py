@@ -63,4 +63,10 @@ def _by_document(counts: Sequence[Counts], documents: Sequence[str]) -> Run:
 
 def _summary(runs: Sequence[Run], metric: Metric) -> Facts:
     scores = [metric.score(add(run)) for run in runs]
-    return {"mean": fmean(scores), "std": stdev(scores) if len(scores) > 1 else 0.0, "runs": scores}
+    others = [metric.also(add(run)) for run in runs]
+    return {
+        "mean": fmean(scores),
+        "std": stdev(scores) if len(scores) > 1 else 0.0,
+        "runs": scores,
+        "also": {name: fmean(each[name] for each in others) for name in others[0]},
+    }

@@ -1,12 +1,14 @@
-"""The QA-SRL family: the Bank's JSON Lines, the CSV of its successors, and Hugging Face's rows."""
+"""The QA-SRL family's records: the Bank's JSON Lines, the CSV of its successors, and Hugging Face's rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated
 
-from qasrl_core.contexts import Answer, Read, SentenceBuilder, token_range
-from qasrl_core.layouts.general import Forms
-from qasrl_core.treebank import unescape
-from quase_harness.records import Also, Form, Trimmed
+from qasrl_core.annotation import QA, Judgment, Predicate, Sentence
+from qasrl_core.contexts import token_range
+from qasrl_core.slots import render
+from qasrl_core.verbs import Inflections
+from quase_harness.records import Also, Filled, Form, Trimmed, read_records
 
 QASRL_ORG = (
     "https://raw.githubusercontent.com/julianmichael/qasrl.org/ae6872a2c9b772ebbdc7d93be0b0bf321361d00d/data/"
@@ -20,41 +22,46 @@ def document_of(sentence_id: str) -> str:
     return sentence_id.rsplit(":", 2)[0] if sentence_id.count(":") > 1 else ""
 
 
-def sentence(tokens: Sequence[str], id: str) -> SentenceBuilder:
-    return SentenceBuilder(tokens, document_of(id), id)
-
-
-class Judgment(Form):
+class BankJudgment(Form):
     is_valid: bool
     spans: list[tuple[int, int]] = []
+    source_id: str = ""
 
 
-class Label(Form):
+class BankLabel(Form):
     question_string: Trimmed
-    answer_judgments: list[Judgment]
+    answer_judgments: list[BankJudgment]
+
+    def annotated(self) -> QA:
+        judgments = [Judgment(each.spans * each.is_valid, each.source_id) for each in self.answer_judgments]
+        return QA(self.question_string, judgments)
 
 
-class Verb(Form):
-    question_labels: dict[str, Label]
+class BankForms(Form):
+    stem: Trimmed
+    present_singular_3rd: Trimmed
+    present_participle: Trimmed
+    past: Trimmed
+    past_participle: Trimmed
+
+
+class BankVerb(Form):
+    question_labels: dict[str, BankLabel]
+    verb_inflected_forms: BankForms | None = None
+
+    def annotated(self, index: int) -> Predicate:
+        forms = Inflections(**dict(self.verb_inflected_forms)) if self.verb_inflected_forms else ""
+        return Predicate(index, [label.annotated() for label in self.question_labels.values()], forms)
 
 
 class BankSentence(Form):
     sentence_id: str
     sentence_tokens: list[str]
-    verb_entries: dict[str, Verb]
+    verb_entries: dict[int, BankVerb]
 
-    def read(self) -> Read:
-        context = sentence(self.sentence_tokens, self.sentence_id)
-        context.count("predicates", len(self.verb_entries))
-        for label in (
-            label for verb in self.verb_entries.values() for label in verb.question_labels.values()
-        ):
-            valid = (judgment for judgment in label.answer_judgments if judgment.is_valid)
-            if answers := [context.tokens(*span) for judgment in valid for span in judgment.spans]:
-                context.ask(label.question_string, answers)
-            else:
-                context.skip("no judge found the question valid", self.sentence_id)
-        return iter(context)
+    def annotated(self) -> Sentence:
+        predicates = [verb.annotated(index) for index, verb in self.verb_entries.items()]
+        return Sentence(self.sentence_id, self.sentence_tokens, predicates)
 
 
 class CrowdRow(Form):
@@ -64,21 +71,45 @@ class CrowdRow(Form):
     predicate: Annotated[int, Also("verb_idx", "target_idx")]
     question: str | None
     answer_range: str | None
+    worker_id: str = ""
+    verb_form: str = ""
 
-    def read(self, text: str, predicates: set[int]) -> Read:
-        """`predicates` gathers those seen so far, which have a row for each question."""
-        context = sentence(text.strip(" ").split(" "), self.qasrl_id)
-        if (predicate := hash((self.qasrl_id, self.predicate))) not in predicates:
-            predicates.add(predicate)
-            context.count("predicates")
-        if self.question and self.answer_range:
-            ranges = map(token_range, self.answer_range.split("~!~"))
-            context.ask(self.question.strip(), [context.tokens(*each) for each in ranges])
-        elif self.question or self.answer_range:
+    def joined(self, text: str) -> Sentence:
+        if bool(self.question) != bool(self.answer_range):
             raise ValueError("a row needs both a question and an answer_range, or neither")
-        else:
-            context.count("rows without a question")
-        return iter(context)
+        predicate = Predicate(self.predicate, verb=self.verb_form.strip())
+        if self.question and self.answer_range:
+            spans = list(map(token_range, self.answer_range.split("~!~")))
+            predicate.qas.append(QA(self.question.strip(), [Judgment(spans, self.worker_id)]))
+        return Sentence(self.qasrl_id, text.strip(" ").split(" "), [predicate])
+
+
+class NounRow(CrowdRow):
+    sentence: Filled
+
+    def annotated(self) -> Sentence:
+        return self.joined(self.sentence)
+
+
+class SentenceRow(Form):
+    qasrl_id: Trimmed
+    tokens: Annotated[Filled, Also("sentence")]
+
+
+def joined_with(companions: Sequence[Path]) -> Callable[[CrowdRow], Sentence]:
+    """The gold standard keeps its sentences in files of their own."""
+    pairs = (
+        read_records(path, {SentenceRow: lambda row: [(row.qasrl_id, row.tokens)]}) for path in companions
+    )
+    sentences = {id: tokens for each in pairs for id, tokens in each}
+
+    def annotated(row: CrowdRow) -> Sentence:
+        if row.qasrl_id not in sentences:
+            files = " or ".join(map(str, companions)) or "this file, nor is it an X.gold.csv with X.full.csv"
+            raise ValueError(f"the sentence {row.qasrl_id!r} is not in {files}")
+        return row.joined(sentences[row.qasrl_id])
+
+    return annotated
 
 
 class SlotRow(Form):
@@ -88,20 +119,10 @@ class SlotRow(Form):
     question: list[str]
     answers: list[str]
 
-    def read(self) -> Read:
-        context = sentence(self.sentence.split(" "), self.sent_id)
-        if any(self.question):
-            ask_in_slots(context, self.predicate_idx, self.question, self.answers)
-        else:
-            context.count("rows without a question")
-        return iter(context)
+    def annotated(self) -> Sentence:
+        qas = [in_slots(self.question, self.answers)] if any(self.question) else []
+        return Sentence(self.sent_id, self.sentence.split(" "), [Predicate(self.predicate_idx, qas)])
 
 
-def ask_in_slots(context: SentenceBuilder, verb: int, slots: Sequence[str], answers: Sequence[str]) -> None:
-    """The answers are text. One that occurs twice is most likely the one nearer its verb."""
-    words = " ".join(slot for slot in slots if slot not in ("", "_", "?")).replace(" n't", "n't")
-    texts = [Answer(" ".join(map(unescape, answer.split()))) for answer in answers]
-    context.ask(f"{words[:1].upper()}{words[1:]}?", texts, near=context.tokens(verb, verb + 1).start or 0)
-
-
-QASRL_FORMS: Forms = {BankSentence: BankSentence.read, SlotRow: SlotRow.read}
+def in_slots(slots: Sequence[str], answers: Sequence[str]) -> QA:
+    return QA(render(slots), [Judgment(texts=answers)])

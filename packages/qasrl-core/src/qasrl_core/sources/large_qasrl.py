@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from qasrl_core.layouts.general import Forms
-from qasrl_core.layouts.qasrl import QASRL_FORMS, QASRL_ORG
+from qasrl_core.layouts.qasrl import QASRL_ORG
+from qasrl_core.layouts.qasrl_contexts import qasrl_forms
 from qasrl_core.sources.base import RecordSource, sample_files
 from quase_harness.corpus import Corpus, DataFile
 
@@ -15,7 +16,7 @@ _KNOWN = {
 _PARTS = ("orig/train", "orig/dev", "orig/test", "expanded/train", "expanded/dev", "dense/dev", "dense/test")
 
 
-def _file(name: str) -> DataFile:
+def bank_file(name: str) -> DataFile:
     return DataFile(f"qasrl-bank/{name}.jsonl.gz", f"{QASRL_ORG}{name}.jsonl.gz", _KNOWN.get(name))
 
 
@@ -24,10 +25,10 @@ class LargeQASRL(RecordSource):
     description = "Templated questions about each verb of a sentence: the QA-SRL Bank"
     in_default_matrix = True
     corpus = Corpus(
-        files={split: _file(f"qasrl-v2/orig/{split}") for split in ("train", "dev")},
+        files={split: bank_file(f"qasrl-v2/orig/{split}") for split in ("train", "dev")},
         others=[
-            *(_file(f"qasrl-v2/{part}") for part in _PARTS[2:]),
-            *(_file(f"qasrl-v2_1/{part}") for part in _PARTS),
+            *(bank_file(f"qasrl-v2/{part}") for part in _PARTS[2:]),
+            *(bank_file(f"qasrl-v2_1/{part}") for part in _PARTS),
         ],
         licence="MIT; the sentences keep the terms of Wikipedia, Wikinews and TQA",
         citation="FitzGerald, Michael, He and Zettlemoyer. Large-Scale QA-SRL Parsing. ACL 2018.",
@@ -35,4 +36,4 @@ class LargeQASRL(RecordSource):
     sample = sample_files(name, train="train.jsonl")
 
     def forms(self, *companions: Path) -> Forms:
-        return QASRL_FORMS
+        return qasrl_forms()

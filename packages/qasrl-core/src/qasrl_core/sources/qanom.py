@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from qasrl_core.layouts.general import Forms
-from qasrl_core.layouts.qasrl import QASRL_FORMS, CrowdRow
+from qasrl_core.layouts.qasrl import NounRow
+from qasrl_core.layouts.qasrl_contexts import by_row, qasrl_forms
 from qasrl_core.sources.base import RecordSource, sample_files
 from quase_harness.corpus import Corpus, DataFile
-from quase_harness.records import Filled
 
 _ADDRESS = "https://raw.githubusercontent.com/kleinay/QANom/2bce70e8a39b40157ba97f38e1a8ae7619b30162/qanom_dataset.zip"
 _SHA256 = "165c699ba0f8f9e4d093f7b879836e2a169f4fdf8d309fbeafc4f2d03e515cf5"
@@ -14,10 +14,6 @@ _SHA256 = "165c699ba0f8f9e4d093f7b879836e2a169f4fdf8d309fbeafc4f2d03e515cf5"
 
 def _file(split: str) -> DataFile:
     return DataFile(f"qanom/annot.{split}.csv", _ADDRESS, _SHA256, f"annot.{split}.csv")
-
-
-class NounRow(CrowdRow):
-    sentence: Filled
 
 
 class QANom(RecordSource):
@@ -32,5 +28,4 @@ class QANom(RecordSource):
     sample = sample_files(name, train="train.csv")
 
     def forms(self, *companions: Path) -> Forms:
-        nouns: set[int] = set()
-        return {NounRow: lambda row: row.read(row.sentence, nouns), **QASRL_FORMS}
+        return {NounRow: by_row(NounRow.annotated), **qasrl_forms()}

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-from qasrl_core.contexts import Read
 from qasrl_core.layouts.general import Forms
-from qasrl_core.layouts.qasrl import QASRL_FORMS, CrowdRow
+from qasrl_core.layouts.qasrl import CrowdRow, joined_with
+from qasrl_core.layouts.qasrl_contexts import by_row, qasrl_forms
 from qasrl_core.sources.base import RecordSource, sample_files
 from quase_harness.corpus import Corpus, DataFile
-from quase_harness.records import Also, Filled, Form, Trimmed, is_structured, read_records
+from quase_harness.records import is_structured
 
 _ADDRESS = "https://raw.githubusercontent.com/plroit/qasrl-gs/f7c64ae9b6fe48ff3910c3e59850a12ec278bf83/data/"
 _KNOWN = {
@@ -20,23 +19,18 @@ _KNOWN = {
 }
 
 
-def _files(pattern: str) -> list[DataFile]:
+def gold_files(pattern: str) -> list[DataFile]:
     names = (pattern.format(domain) for domain in ("wikinews", "wikipedia"))
     return [DataFile(f"qasrl-gs/{name}", _ADDRESS + name, _KNOWN.get(name)) for name in names]
-
-
-class Sentence(Form):
-    qasrl_id: Trimmed
-    tokens: Annotated[Filled, Also("sentence")]
 
 
 class GoldStandard(RecordSource):
     name = "qasrl-gs"
     description = "QA-SRL by trained annotators: small, with many questions for each verb"
     corpus = Corpus(
-        files={"train": _files("gold/{}.dev.gold.csv")},
-        companions=_files("sentences/{}.dev.full.csv"),
-        others=[*_files("gold/{}.test.gold.csv"), *_files("sentences/{}.test.full.csv")],
+        files={"train": gold_files("gold/{}.dev.gold.csv")},
+        companions=gold_files("sentences/{}.dev.full.csv"),
+        others=[*gold_files("gold/{}.test.gold.csv"), *gold_files("sentences/{}.test.full.csv")],
         licence="MIT; the sentences keep the Creative Commons terms of Wikipedia and Wikinews",
         citation="Roit et al. Controlled Crowdsourcing for High-Quality QA-SRL Annotation. ACL 2020.",
         note="qasrl-gs has no training split, so its published dev files serve as one.",
@@ -53,17 +47,4 @@ class GoldStandard(RecordSource):
         return (published or [DataFile(wanted)]) if gold else corpus.companions
 
     def forms(self, *companions: Path) -> Forms:
-        pairs = (
-            read_records(path, {Sentence: lambda row: [(row.qasrl_id, row.tokens)]}) for path in companions
-        )
-        sentences = {id: tokens for each in pairs for id, tokens in each}
-        verbs: set[int] = set()
-
-        def joined(row: CrowdRow) -> Read:
-            if row.qasrl_id not in sentences:
-                raise ValueError(
-                    f"the sentence {row.qasrl_id!r} is not in {' or '.join(map(str, companions))}"
-                )
-            return row.read(sentences[row.qasrl_id], verbs)
-
-        return {CrowdRow: joined, **QASRL_FORMS}
+        return {CrowdRow: by_row(joined_with(companions)), **qasrl_forms()}

@@ -9,25 +9,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveFloat
 
 from quase_harness.data import Example
 from quase_tasks.sdp.corpora import CORPORA
 from quase_tasks.sdp.formats import Graph, read_graphs, write_conllu
 from quase_tasks.sdp.metric import EdgeF1
 from quase_tasks.shared.layouts import Tokens
-from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
+from quase_tasks.shared.task import BiaffineSettings, Read, Task, sample_files
 
 if TYPE_CHECKING:
     from quase_harness.models import TaskModel
 
 
-class SDPSettings(ModelSettings):
-    layers: PositiveInt = 1
-    hidden: PositiveInt = 384
-    """Of each LSTM, in each direction."""
-    projection: PositiveInt = 64
-    """Of heads and of dependents, for edges and for labels."""
+class SDPSettings(BiaffineSettings):
     label_weight: PositiveFloat = 0.1
     """Of the mean loss on gold edges' labels, beside the mean loss on all pairs of words."""
 

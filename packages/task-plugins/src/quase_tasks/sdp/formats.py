@@ -8,7 +8,7 @@ from typing import Any
 from quase_harness.data import Changed, Counted, Example
 from quase_harness.errors import FileError
 from quase_tasks.sdp.metric import ROOT, Edge
-from quase_tasks.shared.columns import Block, ConlluSentence, blocks, read_conllu
+from quase_tasks.shared.columns import Block, ConlluSentence, blocks, conllu_rows, read_conllu
 from quase_tasks.shared.layouts import Label, Tokens
 from quase_tasks.shared.task import Read
 
@@ -91,11 +91,7 @@ def write_conllu(words: Sequence[str], edges: Sequence[Edge], number: int) -> st
     heads: list[list[str]] = [[] for _ in words]
     for head, dependent, label in sorted(edges):
         heads[dependent].append(f"{head + 1}:{label}")
-    rows = (
-        [str(at), " ".join(word.split()) or "_", *"______", "|".join(deps) or "_", "_"]
-        for at, (word, deps) in enumerate(zip(words, heads, strict=True), 1)
-    )
-    return f"# sent_id = {number}\n" + "".join("\t".join(cells) + "\n" for cells in rows)
+    return conllu_rows(words, number, deps=["|".join(each) or "_" for each in heads])
 
 
 class Graph(Tokens):

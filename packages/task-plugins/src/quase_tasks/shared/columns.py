@@ -85,6 +85,16 @@ def read_conllu(path: Path) -> Iterator[ConlluSentence]:
             yield sentence
 
 
+def conllu_rows(words: Sequence[str], number: int, **named: Sequence[str]) -> str:
+    """A sentence. `named` gives columns by the names that CoNLL-U has for them."""
+    names = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+    rows = zip(words, *(named.get(name) or "_" * len(words) for name in names), strict=True)
+    lines = (
+        [str(at), *(" ".join(cell.split()) or "_" for cell in cells)] for at, cells in enumerate(rows, 1)
+    )
+    return f"# sent_id = {number}\n" + "".join("\t".join(cells) + "\n" for cells in lines)
+
+
 def conll2012_rows(
     document: str, words: Sequence[str], *columns: Sequence[str], **named: Sequence[str]
 ) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from quase_harness.data import Example, Remark
 from quase_harness.plugins import TargetTask
@@ -18,6 +18,14 @@ Read = Iterable[Example | Remark]
 
 class ModelSettings(TaskSettings):
     dropout: float = Field(default=0.2, ge=0, lt=1)
+
+
+class BiaffineSettings(ModelSettings):
+    layers: PositiveInt = 1
+    hidden: PositiveInt = 384
+    """Of each LSTM, in each direction."""
+    projection: PositiveInt = 64
+    """Of heads and of dependents, for edges and for labels."""
 
 
 class Layout(Form):
