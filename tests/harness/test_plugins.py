@@ -48,3 +48,16 @@ def test_two_claims_to_a_name_are_both_named(install, harness):
 def test_a_matrix_runs_beside_a_broken_plugin(install, matrix):
     install("broken", "raise RuntimeError('no licence key')")
     assert matrix(encoder="bert", task="ner")["counts"] == {"done": 1}
+
+
+def test_a_plugin_adds_a_command_and_a_broken_one_is_named(harness, write, tmp_path, monkeypatch):
+    write("site/greeting.py", "import typer\napp = typer.Typer()\napp.command('hi')(lambda: print('hello'))\n")
+    write("site/greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n")
+    points = "greet = greeting:app\nlost = nowhere:app\nlist = greeting:app\n"
+    write("site/greeting-1.dist-info/entry_points.txt", f"[quase_harness.commands]\n{points}")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert harness("greet", "hi").stdout == "hello\n"
+    assert "greet" in harness("--help").stdout
+    assert "s-quase" in harness("list").stdout
+    broken = harness("lost", "anything", "--at", "all")
+    assert (broken.exit_code, "greeting did not load" in broken.stderr) == (2, True)
