@@ -51,7 +51,9 @@ def test_a_matrix_runs_beside_a_broken_plugin(install, matrix):
 
 
 def test_a_plugin_adds_a_command_and_a_broken_one_is_named(harness, write, tmp_path, monkeypatch):
-    write("site/greeting.py", "import typer\napp = typer.Typer()\napp.command('hi')(lambda: print('hello'))\n")
+    write(
+        "site/greeting.py", "import typer\napp = typer.Typer()\napp.command('hi')(lambda: print('hello'))\n"
+    )
     write("site/greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n")
     points = "greet = greeting:app\nlost = nowhere:app\nlist = greeting:app\n"
     write("site/greeting-1.dist-info/entry_points.txt", f"[quase_harness.commands]\n{points}")

@@ -80,6 +80,13 @@ def test_training_leaves_out_the_sentences_that_are_tested(run, write):
         run(train=sample["test"], **options)
 
 
+def test_pretraining_never_sees_the_parsers_own_labels(run):
+    own = installed().tasks["qasrl"].sample["train"]
+    result = run(source="large-qasrl", source_train=own, task="qasrl", train_size="10%")
+    assert result["status"] == "not applicable"
+    assert result["qa_data"]["left_out"]["among the task's own labels"] > 500
+
+
 def is_projective_tree(heads):
     try:
         Tree([], heads, [])

@@ -126,6 +126,8 @@ class TargetTask(Reader, ABC):
     """The dev set shrinks with the training set, but not below this."""
     corpora_overlap: bool = False
     """Its corpora label the same texts, so training leaves out those of the dev and the test set."""
+    labels_are_questions: bool = False
+    """QA pairs on its training texts would give their labels away, so pre-training leaves them out."""
 
     @abstractmethod
     def read(self, path: Path, /, *companions: Path) -> Iterable[Example | Remark]:

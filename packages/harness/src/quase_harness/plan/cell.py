@@ -73,7 +73,13 @@ class Cell:
                 )
             texts = task.data.texts
             pretraining = self._planner.once(
-                (plan, task.data), lambda: Pretraining(plan, [texts["dev"], texts["test"]], texts["train"])
+                (plan, task.data),
+                lambda: Pretraining(
+                    plan,
+                    held_out=[texts["dev"], texts["test"]],
+                    task_train=texts["train"],
+                    labels_are_questions=task.task.labels_are_questions,
+                ),
             )
             if not pretraining.qa_data["pairs"]:
                 return Steps(sizes, notes, pretraining)

@@ -1,6 +1,5 @@
 """The steps that pre-train an encoder on a source and score its answers."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from quase_harness import cards
@@ -17,10 +16,8 @@ _PARAGRAPH_WORDS = 60
 
 
 class Pretraining:
-    def __init__(
-        self, plan: EncoderPlan, held_out: Sequence[Step] = (), task_train: Step | None = None
-    ) -> None:
-        """Chooses the QA pairs, given the texts of the task that they must not leak."""
+    def __init__(self, plan: EncoderPlan, **task_texts: object) -> None:
+        """Chooses the QA pairs. `task_texts` tell `select_pairs` what they must not leak."""
         assert plan.data
         assert isinstance(plan.plugin, QAEncoder)
         self._plan, self._data, self._build = plan, plan.data, plan.planner.store.build
@@ -30,8 +27,7 @@ class Pretraining:
             f"Choosing QA pairs of {request.source}",
             source=plan.data.train,
             budget=budget,
-            held_out=list(held_out),
-            task_train=task_train,
+            **task_texts,
         )
         self.qa_data = facts = self._build(self.pairs).facts
         if not facts["pairs"] and set(facts["left_out"]) == {selection.UNANSWERABLE}:

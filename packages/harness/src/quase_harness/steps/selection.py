@@ -21,15 +21,19 @@ def select_pairs(
     budget: int | None,
     held_out: Sequence[Artifact] = (),
     task_train: Artifact | None = None,
+    labels_are_questions: bool = False,
 ) -> Facts:
-    """Leave out the pairs that are unanswerable or would leak, then draw whole contexts to the budget."""
+    """Leave out the pairs that are unanswerable or would leak, then draw whole contexts to the budget.
+
+    Where a task's `labels_are_questions`, any pair on one of its training texts may be such a label.
+    """
     held = HeldOutText(
         {joined(text) for table in held_out for texts in tables.inputs(table.folder) for text in texts}
     )
     task_pairs = {
         frozenset(squeezed(joined(text)) for text in texts)
         for texts in (tables.inputs(task_train.folder) if task_train else ())
-        if len(texts) == 2
+        if len(texts) == 2 or labels_are_questions
     }
 
     def objections(context: Context) -> list[str | None]:
@@ -37,7 +41,7 @@ def select_pairs(
         text = squeezed(context.text) if task_pairs else ""
 
         def objection(question: Question) -> str | None:
-            if task_pairs and {text, squeezed(question.text)} in task_pairs:
+            if task_pairs and ({text} in task_pairs or {text, squeezed(question.text)} in task_pairs):
                 return "among the task's own labels"
             return None if question.answers else UNANSWERABLE
 

@@ -39,7 +39,7 @@ class QASRL(QASRLReader, Task):
     description = "QA-SRL parsing"
     metric, corpora, sample = ArgumentMatch(), CORPORA, sample_files("qasrl", "jsonl")
     models, tune = ("simple",), "finetune"
-    corpora_overlap = True
+    corpora_overlap = labels_are_questions = True
     unlabelled = [Verbs]
     by_model = {"simple": ParserSettings(learning_rate=2e-3, encoder_learning_rate=1e-4, dropout=0.1)}
     when_tuned = {"steps": 1000, "min_epochs": 3, "max_epochs": 20, "batch_words": 400}
