@@ -1,5 +1,6 @@
 """The `harness` command. Each sub-command calls the API function of the same name."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated, Any
@@ -273,4 +274,7 @@ def fetch_data(
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a result must not be lost to the terminal's encoding
-    app(prog_name="harness")
+    try:
+        app(prog_name="harness")
+    finally:
+        gc.freeze()  # or Python spends a second on its way out, scanning torch's objects and the plan's
