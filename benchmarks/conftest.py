@@ -2,52 +2,86 @@ import json
 import os
 import subprocess
 import sys
-from collections import defaultdict
-from statistics import median
 
 import pytest
+import torch
 
-RATES = pytest.StashKey()
+import racing
+import workloads
+
+LINES = pytest.StashKey()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--random-backbone", action="store_true", help="Download nothing, as on a GPU.")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    if "HARNESS_DATA" not in os.environ:
+        pytest.skip("HARNESS_DATA is not set")
+    monkeypatch.setenv("HARNESS_HOME", str(tmp_path / "home"))
 
 
 @pytest.fixture(scope="session")
-def rates(pytestconfig):
-    """Pairs a second, by loop and then by turn."""
-    return pytestconfig.stash.setdefault(RATES, defaultdict(list))
+def backbone(pytestconfig, tmp_path_factory):
+    if torch.cuda.is_available() or pytestconfig.getoption("--random-backbone", False):
+        return workloads.save_random_bert(tmp_path_factory.mktemp("bert"))
+    return "bert-base-uncased"
 
 
 @pytest.fixture
-def command(tmp_path):
+def report(pytestconfig):
+    """Adds a line to the summary."""
+    return pytestconfig.stash.setdefault(LINES, []).append
+
+
+@pytest.fixture
+def race(report, benchmark):
+    def race(name, unit, contestants, slow=()):
+        standings, device = benchmark.pedantic(racing.race, (contestants, slow))
+        benchmark.extra_info |= {who: each.rates for who, each in standings.items()}
+        report(f"{name}, in {unit} a second; matrix products at {device / 1e9:,.0f} GFLOPS")
+        for who, each in standings.items():
+            assert min(each.rates) > 0
+            rates = ", ".join(f"{rate:,.1f}" for rate in each.rates)
+            lead = (
+                ""
+                if who == racing.HARNESS
+                else f"; the harness is {racing.ratio(standings, who):.2f} times as fast"
+            )
+            share = f", {each.share:.0%} of that rate" if unit != "words" else ""
+            report(f"  {who:9}{rates}{share}, {each.peak_bytes / 1e9:.1f} GB{lead}")
+        return standings
+
+    return race
+
+
+@pytest.fixture
+def command():
     """Runs `harness` in a new process, and gives its JSON and its peak memory in megabytes."""
 
     def command(*arguments):
         line = [sys.executable, "-m", "quase_harness", *map(str, arguments), "--json"]
-        environment = os.environ | {"HARNESS_HOME": str(tmp_path / "home")}
-        with subprocess.Popen(line, stdout=subprocess.PIPE, env=environment) as process:
+        with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
             return json.load(process.stdout), os.wait4(process.pid, 0)[2].ru_maxrss // 1024
 
     return command
 
 
 @pytest.fixture
-def measured(benchmark, command, capsys, request):
+def measured(benchmark, command, report, request):
     """The same, timed, with the memory shown."""
 
     def measured(*arguments):
         document, megabytes = benchmark.pedantic(command, arguments)
         benchmark.extra_info["peak_megabytes"] = megabytes
-        with capsys.disabled():
-            print(f"\n{request.node.name}: peak memory {megabytes:,} MB")
+        report(f"{request.node.name}: peak memory {megabytes:,} MB")
         return document
 
     return measured
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    rates = config.stash.get(RATES, {})
-    for loop, turns in rates.items():
-        line = f"{loop:12} {', '.join(f'{rate:.1f}' for rate in turns)} pairs a second"
-        if loop != "harness" and len(rates.get("harness", ())) == len(turns):
-            ratio = median(ours / theirs for ours, theirs in zip(rates["harness"], turns, strict=True))
-            line += f"; the harness is {ratio:.2f} times as fast"
+    for line in config.stash.get(LINES, ()):
         terminalreporter.write_line(line)

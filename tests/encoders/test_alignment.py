@@ -115,5 +115,5 @@ def test_tuning_on_a_long_document_gives_the_gradient_of_one_pass(build, monkeyp
         return model.backbone.model.encoder.layer[0].output.dense.weight.grad
 
     whole = gradient()
-    monkeypatch.setattr("quase_encoders.backbone._PIECES_PER_PASS", 600)
+    monkeypatch.setattr("quase_encoders.backbone.PIECES_PER_PASS", 600)
     torch.testing.assert_close(gradient(), whole)

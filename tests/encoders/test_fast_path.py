@@ -1,13 +1,19 @@
 """The packed forward pass against transformers' own."""
 
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch._dynamo.testing import CompileCounter
+from torch.nn.functional import scaled_dot_product_attention
 from transformers import AutoModel, AutoTokenizer
 
 import tiny
+from devices import on_a_gpu
+from quase_encoders import post_norm
 from quase_encoders.packing import Packing
 from quase_encoders.plugin import BertEncoder
 from quase_harness.checkpoint import Checkpoint
@@ -45,7 +51,7 @@ def test_every_layer_matches_whatever_else_is_in_the_batch(build, backbone, fami
             torch.testing.assert_close(encoded[layers].take([number]).values, expected, atol=2e-5, rtol=0)
 
 
-@pytest.mark.parametrize("family", ["bert", "modernbert"])
+@pytest.mark.parametrize("family", ["bert", "distilbert", "modernbert"])
 def test_gradients_match(build, backbone, family):
     model = build(family=family)[0]
     model(INPUTS, "top").pieces().take([2]).values[:, 0].sum().backward()
@@ -57,8 +63,8 @@ def test_gradients_match(build, backbone, family):
 
 
 def test_a_model_that_bypasses_packed_attention_is_an_error_and_not_a_leak(build):
-    model = build()[0]
-    model.backbone.model.set_attn_implementation("eager")
+    model = build(family="modernbert")[0]
+    model.backbone.model.config._attn_implementation = "eager"
     with pytest.raises(RunError, match="packed"):
         model(INPUTS)
 
@@ -86,16 +92,75 @@ def test_a_published_backbone_matches():
     assert torch.cosine_similarity(rounded, expected).min() > 0.999
 
 
-@given(st.lists(st.integers(1, 20), min_size=1, max_size=6), st.sampled_from([None, 3]))
-def test_the_padded_groups_of_a_gpu_give_what_exact_groups_give(lengths, reach):
-    states = torch.randn(3, sum(lengths), 2, 4, generator=torch.Generator().manual_seed(0))
-    outputs = []
-    for exact in (True, False):
-        packing = Packing(np.array(lengths), torch.device("cpu"), exact=exact)
-        outputs.append(
-            packing.unpack(packing.attend([packing.pack(each)[0] for each in states], 0, None, reach)[None])
-        )
-    torch.testing.assert_close(*outputs)
+def attention_both_ways(lengths, reach, device="cpu", dtype=torch.float32):
+    """Packed, and then one sequence at a time: the outputs and the gradient of each."""
+    torch.manual_seed(0)
+    states = torch.randn(sum(lengths), 3, 2, 8).to(device, dtype).requires_grad_()
+    weights, packing = torch.randn(sum(lengths), 2, 8).to(device), Packing(np.array(lengths), states.device)
+
+    def alone(part):
+        steps = torch.arange(len(part), device=device)
+        near = (steps[:, None] - steps).abs() < (reach or len(part))
+        return scaled_dot_product_attention(*part.float().permute(1, 2, 0, 3), near).transpose(0, 1)
+
+    packed = packing.attend(packing.pack(states), 0, None, reach)[: len(states)].float()
+    outputs = (packed, torch.cat([alone(part) for part in states.split(lengths)]))
+    return [(each, *torch.autograd.grad((each * weights).sum(), states)) for each in outputs]
+
+
+@given(
+    st.lists(st.integers(1, 20) | st.integers(60, 100), min_size=1, max_size=8), st.sampled_from([None, 3])
+)
+def test_sequences_that_share_a_bin_do_not_see_each_other(lengths, reach):
+    torch.testing.assert_close(*attention_both_ways(lengths, reach))
+    torch.testing.assert_close(
+        *attention_both_ways(lengths, reach, dtype=torch.bfloat16), atol=0.06, rtol=0.03
+    )
+
+
+@on_a_gpu
+@pytest.mark.parametrize("reach", [None, 3])
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
+def test_nor_do_they_on_a_gpu(reach, dtype):
+    torch.testing.assert_close(
+        *attention_both_ways([5, 1, 70, 20], reach, "cuda", dtype), atol=0.06, rtol=0.03
+    )
+
+
+def test_the_variable_length_kernel_takes_its_arguments(monkeypatch):
+    monkeypatch.setattr("quase_encoders.packing._has_flash", lambda _: True)
+    states = torch.empty(32, 3, 2, 8, dtype=torch.bfloat16, device="meta", requires_grad=True)
+    Packing(np.array([5, 9]), states.device).attend(states, 0.1, None, 4).sum().backward()
+    assert states.grad.shape == states.shape
+
+
+def test_one_compiled_graph_serves_every_block_and_size(build):
+    blocks, counter = post_norm.blocks_of(build()[0].backbone.model), CompileCounter()
+    function = torch.compile(post_norm.finish, dynamic=True, fullgraph=True, backend=counter)
+    for block, rows in zip(blocks, (64, 96, 160), strict=True):
+        states = [torch.randn(rows, 32, requires_grad=True) for _ in range(2)]
+        torch.testing.assert_close(function(block, *states), post_norm.finish(block, *states))
+    assert counter.frame_count == 1
+
+
+@pytest.mark.parametrize("change", ["step", "load", "data"])
+def test_weights_kept_in_bf16_follow_the_model(build, change):
+    model = build()[0]
+
+    def vectors(of):
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+            return of(INPUTS, "top").vectors
+
+    before = vectors(model)
+    if change == "step":
+        model(INPUTS).vectors[:, 0].sum().backward()
+        torch.optim.AdamW(model.parameters(), lr=0.01, fused=True).step()
+    elif change == "load":
+        model.load_state_dict({name: 2 * each for name, each in model.state_dict().items()})
+    else:
+        model.backbone.model.encoder.layer[0].attention.self.value.weight.data *= 2
+    assert not torch.equal(vectors(model), before)
+    assert torch.equal(vectors(model), vectors(deepcopy(model)))
 
 
 @pytest.mark.parametrize(

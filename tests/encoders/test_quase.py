@@ -112,12 +112,27 @@ def test_the_fast_recipe_starts_from_copies_of_the_top_layers(build):
 
 
 def test_the_backbone_is_frozen_after_its_epochs(build):
-    model, plugin, settings = build("s-quase", recipe="paper", epochs=3, backbone_epochs=1)
+    model, plugin, settings = build(
+        "s-quase", recipe="paper", epochs=3, backbone_epochs=1, frozen_dropout=True
+    )
     weights = []
     weight = model.backbone.model.encoder.layer[0].output.dense.weight
     model.backbone.register_forward_pre_hook(lambda *_: weights.append(weight.detach().clone()))
     plugin.pretrain(model, CONTEXTS, settings, CPU)
     assert [torch.equal(each, weight) for each in weights] == [False, True, True]
+
+
+@pytest.mark.parametrize("encoder", ["s-quase", "p-quase"])
+def test_a_frozen_backbone_reads_each_text_once_and_trains_the_same_model(build, encoder):
+    weights, passes = [], []
+    for room in (1, 3e-6, 0):  # for all the texts, for some, and for none
+        model, plugin, settings = build(encoder, recipe="paper", epochs=4, backbone_epochs=1, frozen_gb=room)
+        passes.append(0)
+        model.backbone.register_forward_pre_hook(lambda *_: passes.append(passes.pop() + 1))
+        plugin.pretrain(model, CONTEXTS, settings, CPU)
+        weights.append(model.head.output.weight)
+    assert passes == [1 + 1, 1 + 1 + 3, 1 + 3]
+    torch.testing.assert_close(weights[1:], weights[:1] * 2)
 
 
 def test_attention_flow_follows_the_formula():

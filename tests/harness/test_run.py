@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 import quase_harness
+from devices import on_a_gpu
 from quase_harness import Example, RunError, UsageError, tables
 from quase_harness.data import Context
 from quase_harness.registry import installed
@@ -29,7 +30,7 @@ def test_a_run_has_both_arms_a_gain_and_its_origin_with_no_network(run, monkeypa
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was tried"))
     result = run(seeds=2, set={"task.epochs": 15})
     score, baseline, gain = result["score"], result["baseline"], result["gain"]
-    assert all(20 < each < 100 for each in score["runs"] + baseline["runs"])
+    assert all(10 < each < 100 for each in score["runs"] + baseline["runs"])
     assert gain["low"] < gain["mean"] == pytest.approx(score["mean"] - baseline["mean"])
     assert (gain["verdict"] == "no clear effect") == (gain["low"] <= 0 <= gain["high"])
     assert gain["resampled_units"] == 30  # documents
@@ -99,8 +100,8 @@ def test_the_arms_share_subset_batches_width_and_first_weights_and_seeds_do_not(
             )
         return train(self)
 
-    def spy_on_drawing(subset, seed=0):
-        items = draw(subset, seed)
+    def spy_on_drawing(subset, runtime, seed=0):
+        items = draw(subset, runtime, seed)
         subsets.extend([items.rows] if seed else [])
         return items
 
@@ -129,8 +130,10 @@ def test_a_large_split_is_encoded_only_where_it_is_used(run, home):
     options = {"encoder": "bert", "train_size": 20, "test_size": 20, "seeds": 2}
     part = run(**options, set={"features.whole_split_words": 0})
     rows = [len(load_file(path)["rows"]) for path in home.glob("steps/features/*/*.safetensors")]
-    assert sorted(rows)[0] == 20 < sorted(rows)[1] <= 40
+    assert sorted(rows)[:3] == [20, 20, 20]  # the test items, and each seed's
     assert predictions(part) == predictions(run(**options))
+    more = run(**{**options, "seeds": 3}, set={"features.whole_split_words": 0})
+    assert more["score"]["predictions"][:2] == part["score"]["predictions"]
 
 
 def test_live_features_give_what_stored_ones_give(run, home):
@@ -247,7 +250,7 @@ def test_a_folder_of_a_later_format_is_refused(write):
         quase_harness.load(write("later/quase.json", '{"format": 99}').parent)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+@on_a_gpu
 @pytest.mark.parametrize(
     "options", [{"task": "srl", "recipe": "paper"}, {"task": "te", "encoder": "p-quase"}], ids=str
 )

@@ -69,3 +69,24 @@ def test_a_loss_or_gradient_that_is_not_finite_stops_training(loss):
     model = torch.nn.Linear(1, 1)
     with pytest.raises(RunError, match="finite in epoch 1"):
         trainer(model, lambda _: loss(model.bias.sum()), 2).train()
+
+
+@pytest.mark.parametrize("steepness", [0.1, 100])
+def test_gradients_are_clipped_as_torch_clips_them(steepness):
+    ours, plain = (torch.nn.Linear(2, 1) for _ in range(2))
+    plain.load_state_dict(ours.state_dict())
+    inputs = [steepness * torch.tensor(each) for each in ([1.0, 2.0], [0.01, -0.03], [-5.0, 1.0])]
+    remaining = iter(inputs)
+    trainer(ours, lambda _: ours(next(remaining)).sum(), 1).train()
+
+    optimiser = torch.optim.AdamW(
+        [{"params": plain.weight}, {"params": plain.bias, "weight_decay": 0}], eps=1e-6
+    )
+    for step, each in enumerate(inputs):
+        for group in optimiser.param_groups:
+            group["lr"] = 1e-3 * (1 - (step + 0.5) / 3) / 0.9
+        plain(each).sum().backward()
+        torch.nn.utils.clip_grad_norm_(plain.parameters(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+    torch.testing.assert_close(ours.state_dict(), plain.state_dict(), atol=1e-7, rtol=0)

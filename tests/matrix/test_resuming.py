@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 import torch
 
+from devices import GPU
 from quase_harness import batching, resuming, weights
 from quase_harness.runtime import Runtime, seed_everything
 from quase_harness.settings import Schedule
@@ -67,15 +68,7 @@ def train(device, stop_after=None):
     )
 
 
-@pytest.mark.parametrize(
-    "device",
-    [
-        "cpu",
-        pytest.param(
-            "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-        ),
-    ],
-)
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=GPU)])
 def test_training_goes_on_from_any_step(tmp_path, monkeypatch, device):
     monkeypatch.setenv("HARNESS_CHECKPOINT_SECONDS", "0")
     steps, unbroken = train(device)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from quase_harness.api import (
+        bench,
         check,
         fetch_data,
         inspect,
@@ -35,6 +36,7 @@ __all__ = [
     "Question",
     "RunError",
     "UsageError",
+    "bench",
     "check",
     "fetch_data",
     "hookimpl",

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import gc
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from quase_harness import catalogue, files, saved, upkeep
@@ -122,6 +124,19 @@ def check(name: str, *, file: str | Path | None = None, backbone: str | Path | N
     return conformance.check(conformance.named(name), file, backbone)
 
 
+def bench(*, encoder: str | None = None, seconds: float = 5, **options: Any) -> Document:
+    """Time a `task`, or else an encoder, or else each encoder of the default matrix. Nothing is stored.
+
+    `options` are those of `run`. Each case is repeated for about `seconds`.
+    """
+    if not 0 <= seconds < math.inf:
+        raise UsageError("--seconds must be zero or more.")
+    from quase_harness.timing import cases
+
+    with TemporaryDirectory() as home:
+        return cases.bench(encoder, options, seconds, Store(Path(home)))
+
+
 def list_cache(*, kind: Sequence[str] = ()) -> Document:
     """Every stored step, or those of some kinds."""
     found = upkeep.entries(Store(files.home()), as_list(kind))
@@ -174,9 +189,7 @@ def predict(
         raise UsageError("Give either a file or --text.")
     if format not in (None, *_FORMATS):
         raise unknown_name("format", str(format), _FORMATS)
-    target = Path(output).expanduser() if output else None
-    if target and target.exists():
-        raise UsageError(f"{target} exists. Give --output a new file.")
+    target = files.new_file(output)
     from quase_harness.predicting import predictions
 
     with explained("Predicting"):

@@ -11,6 +11,7 @@ from quase_harness.encoding import Encoding
 from quase_harness.nn.ragged import starts_of
 
 _SHARD_BYTES = 2**28  # a shard is written at once, so this bounds the memory that writing takes
+_SHARE_OF_FREE_MEMORY = 0.25
 
 
 def write_features(folder: Path, batches: Iterable[tuple[Sequence[int], Encoding]]) -> None:
@@ -39,10 +40,17 @@ def _write_shard(folder: Path, batches: Sequence[tuple[Sequence[int], Encoding]]
 
 
 class StoredFeatures:
-    """Empty where the features were over the disk cap."""
+    """Empty where the features were over the disk cap. They move to a GPU that has room for them."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
         self._shards = [load_file(path) for path in sorted(folder.glob("features-*.safetensors"))]
+        size = sum(shard["vectors"].nbytes for shard in self._shards)
+        if (
+            device != "cpu"
+            and size < _SHARE_OF_FREE_MEMORY * torch.cuda.mem_get_info(torch.device(device))[0]
+        ):
+            for shard in self._shards:
+                shard["vectors"] = shard["vectors"].to(device)
         rows = max((int(shard["rows"].max()) + 1 for shard in self._shards), default=0)
         self._where = np.zeros((rows, 3), dtype=np.int64)  # shard, first piece, the piece after the last
         for number, shard in enumerate(self._shards):

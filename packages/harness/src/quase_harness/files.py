@@ -103,3 +103,10 @@ class DataFolder:
                 next((each for each in near if each.exists()), None) or self.locate(companion, corpus)
             )
         return paths
+
+
+def new_file(output: str | Path | None) -> Path | None:
+    target = Path(output).expanduser() if output else None
+    if target and target.exists():
+        raise UsageError(f"{target} exists. Give --output a new file.")
+    return target

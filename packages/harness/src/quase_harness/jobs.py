@@ -14,7 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from quase_harness import progress, resuming
+from quase_harness import memory, progress, resuming
 from quase_harness.errors import RunError
 from quase_harness.failures import explained
 from quase_harness.fingerprint import data_digest, file_digest
@@ -40,6 +40,7 @@ class Artifact:
     bytes: int
     """Without files that it shares with upstream steps."""
     versions: dict[str, str]
+    peak_memory: dict[str, int]
 
     @property
     def id(self) -> str:
@@ -72,6 +73,7 @@ class Job:
             raise RunError(f"{self.folder} was changed by another program while it was being written.")
         if artifact.seconds > _LONG_SECONDS:
             gc.collect()  # a model that refers to itself would hold its memory through the next steps
+            memory.release_freed()
         return artifact
 
     def _write(self) -> None:
@@ -81,7 +83,7 @@ class Job:
         try:
             partial.mkdir()
             start = time.perf_counter()
-            with progress.step(self.label), resuming.kept_in(checkpoints) as kept:
+            with progress.step(self.label), resuming.kept_in(checkpoints) as kept, memory.peak() as most:
                 facts = self.function(partial, **self.arguments) or {}
             paths = sorted(path for path in partial.rglob("*") if path.is_file())
             files = {
@@ -94,6 +96,7 @@ class Job:
                 "facts": facts,
                 "seconds": time.perf_counter() - start + kept.earlier_seconds,
                 "bytes": own_bytes(partial),
+                "peak_memory": most,
                 "versions": _versions(),
             }
             write_json(partial / MANIFEST, {**self.identity, **made})
@@ -114,7 +117,8 @@ def open_step(folder: Path) -> Artifact | None:
     except (OSError, ValueError):
         return None
     digest = data_digest({name: recorded["sha256"] for name, recorded in manifest["files"].items()})
-    return Artifact(folder, digest, *(manifest[key] for key in ("facts", "seconds", "bytes", "versions")))
+    measured = {key: manifest[key] for key in ("facts", "seconds", "bytes", "versions")}
+    return Artifact(folder, digest, **measured, peak_memory=manifest.get("peak_memory", {}))
 
 
 def own_bytes(folder: Path) -> int:

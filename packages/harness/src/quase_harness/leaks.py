@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from quase_harness.data import Text, joined
+
 _WORD = re.compile(r"-[lr][rsc]b-|([^\W_]+)")  # Treebank's -LRB- and the like are brackets, not words
 _SHORTEST = 25  # a text with fewer letters and digits than this turns up inside others by chance
 _RUN = 60  # about thirteen words
@@ -13,6 +15,11 @@ _RUN = 60  # about thirteen words
 def squeezed(text: str) -> str:
     """The letters and digits of `text`."""
     return "".join(_WORD.findall(text.casefold()))
+
+
+def key_of(*texts: Text) -> tuple[str, ...]:
+    """Equal for the same item in two files."""
+    return tuple(squeezed(joined(text)) for text in texts)
 
 
 def _runs(text: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import pluggy
 
-from quase_harness import hooks
+from quase_harness import hooks, points
 from quase_harness.errors import UsageError, unknown_name
 from quase_harness.plugins import Encoder, Plugin, QASource, TargetTask
 
@@ -48,22 +48,20 @@ class Catalogue(Generic[P]):
         ]
 
     def _clash(self, name: str) -> str:
-        packages = " and ".join(package for _, package in self._claims[name])
-        return f"{packages} both provide the {self.kind} '{name}'; uninstall one of them."
+        return points.clash(self.kind, name, (package for _, package in self._claims[name]))
 
 
 class Registry:
-    def __init__(self, points: Iterable[EntryPoint]) -> None:
+    def __init__(self, found: Iterable[EntryPoint]) -> None:
         self.errors: list[dict[str, str]] = []
         self.sources = Catalogue[QASource]("source", QASource, self.errors)
         self.encoders = Catalogue[Encoder[Any]]("encoder", Encoder, self.errors)
         self.tasks = Catalogue[TargetTask]("task", TargetTask, self.errors)
-        for point in points:
-            package = point.dist.name if point.dist else point.module
+        for point in found:
             try:
-                self._register(point.load(), package)
+                self._register(point.load(), points.package_of(point))
             except (Exception, SystemExit) as error:
-                self.errors.append({"package": package, "error": f"{type(error).__name__}: {error}"})
+                self.errors.append(points.failure(point, error))
 
     def _register(self, module: object, package: str) -> None:
         # A manager for each module ties every plugin, and every failure, to its package.
@@ -79,7 +77,7 @@ class Registry:
 
 
 def describe_errors(errors: Iterable[dict[str, str]]) -> str:
-    return "".join(f"\n{each['package']} did not load: {each['error']}" for each in errors)
+    return "".join(f"\n{points.describe(each)}" for each in errors)
 
 
 @cache

@@ -71,5 +71,5 @@ class FeatureSettings(Settings):
     """The mean of the upper two thirds of the layers, the top layer, or a learned mix of all."""
     disk_cap_gb: float = Field(default=8, ge=0)
     """The frozen features of a split that would take more than this are computed live."""
-    whole_split_words: int = Field(default=500_000, ge=0)
+    whole_split_words: int = Field(default=50_000, ge=0)
     """A split of more words, of which a run uses under half, is encoded only where it is used."""

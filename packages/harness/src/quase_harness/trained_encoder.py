@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import torch
 
-from quase_harness import registry, saved
+from quase_harness import memory, registry, saved
 from quase_harness.checkpoint import Checkpoint
 from quase_harness.data import Context, Input, Question
 from quase_harness.encoding import Encoding
@@ -28,6 +28,7 @@ class TrainedEncoder:
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
+        memory.keep_freed()
         about = saved.description(folder)
         plugin = registry.installed().encoders[about["encoder"]]
         backbone = Checkpoint(**about["backbone"])

@@ -16,6 +16,7 @@ from quase_harness.encoding import Encoding
 from quase_harness.errors import UsageError
 from quase_harness.features import StoredFeatures
 from quase_harness.nn.mixing import ScalarMix
+from quase_harness.nn.ragged import on_device
 from quase_harness.plugins import TargetTask
 from quase_harness.runtime import Runtime
 from quase_harness.settings import Layers
@@ -118,7 +119,7 @@ class TrainedModel(nn.Module):
 
     def _combine(self, encodings: Sequence[Encoding]) -> Encoding:
         vectors = [
-            mix(each.aligned_to(encodings[0]).to(self.runtime.device).float())
+            mix(on_device(each.aligned_to(encodings[0]), torch.device(self.runtime.device)).float())
             for mix, each in zip(self.mixes, encodings, strict=True)
         ]
         return replace(encodings[0], vectors=torch.cat(vectors, dim=-1))

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from quase_harness import progress, resuming
+from quase_harness import memory, progress, resuming
 from quase_harness.errors import FileError, RunError
 from quase_harness.runtime import Runtime
 from quase_harness.settings import Schedule
@@ -41,6 +41,7 @@ class Trainer(Generic[Item]):
 
     def train(self) -> TrainingReport:
         """Inside a step, this keeps checkpoints, and goes on from the last one that it finds."""
+        memory.keep_freed()
         optimiser = torch.optim.AdamW(self._parameter_groups(), eps=1e-6, fused=True)
         state = TrainingState(self.model, optimiser, torch.zeros(2, device=self.runtime.device))
         checkpoint = self._resume(state)
@@ -113,7 +114,12 @@ class Trainer(Generic[Item]):
         with self.runtime.autocast():
             loss = self.loss(batch)
         loss.backward()
-        norm = nn.utils.clip_grad_norm_(self.model.parameters(), self.schedule.max_grad_norm, foreach=True)
+        gradients = [
+            each.grad for group in optimiser.param_groups for each in group["params"] if each.grad is not None
+        ]
+        norm = nn.utils.get_total_norm(gradients, foreach=True)
+        # The fused step divides the gradients by this, which clips them without a pass of its own.
+        optimiser.grad_scale = (norm / self.schedule.max_grad_norm).clamp(min=1)  # type: ignore[attr-defined]
         optimiser.step()
         optimiser.zero_grad()
         return torch.stack([loss.detach().float(), norm.to(loss.device)])

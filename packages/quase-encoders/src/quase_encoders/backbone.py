@@ -22,9 +22,9 @@ from quase_harness.checkpoint import Checkpoint
 from quase_harness.data import Input
 from quase_harness.encoding import Encoding
 from quase_harness.errors import UsageError
-from quase_harness.nn.ragged import Ragged, rows_of, starts_of
+from quase_harness.nn.ragged import Ragged, on_device, rows_of, starts_of
 
-_PIECES_PER_PASS = 4096  # bounds the memory that a long document takes
+PIECES_PER_PASS = 4096  # bounds the memory that a long document takes
 _USUAL_LIMIT = 512
 
 
@@ -53,6 +53,7 @@ class Backbone(Transformer):
                     dtype=torch.float32,
                     output_loading_info=True,
                     trust_remote_code=False,
+                    use_kernels=False,  # which would be code from the Hub too
                 )
         except Exception as error:
             raise UsageError(f"The backbone '{name}' cannot be loaded: {error}") from error
@@ -80,7 +81,7 @@ class Backbone(Transformer):
         if getattr(self.model.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = np.concatenate([row.types for row in rows])
         lengths = np.array([len(row.ids) for row in rows])
-        tensors = {name: torch.as_tensor(values, device=self.model.device) for name, values in inputs.items()}
+        tensors = {name: on_device(values, self.model.device) for name, values in inputs.items()}
         return Ragged(self(tensors, lengths, select), lengths)
 
     def encode(
@@ -93,7 +94,7 @@ class Backbone(Transformer):
             for texts in inputs
         ]
         rows = [row for each in laid for row in each.rows]
-        passes = batching.fill(range(len(rows)), [len(row.ids) for row in rows], _PIECES_PER_PASS)
+        passes = batching.fill(range(len(rows)), [len(row.ids) for row in rows], PIECES_PER_PASS)
         if len(passes) > 1 and len(rows) > 2 * len(inputs) and torch.is_grad_enabled():
             # Tuning on a long document would keep every window's activations at once.
             read = partial(checkpoint, read, use_reentrant=False)

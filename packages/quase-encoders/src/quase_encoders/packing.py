@@ -1,126 +1,162 @@
-"""Runs a Hugging Face encoder on sequences joined end to end, so that no work goes to padding.
+"""Sequences joined end to end, so that no work goes to padding, and attention within each of them."""
 
-The model's own forward pass sees one long row. Only attention mixes positions, and transformers
-lets that function be replaced: here it attends within each sequence.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
-from transformers import AttentionInterface
 
-from quase_harness.nn.ragged import Ints, ranges, rows_of, starts_of
-
-ATTENTION = "quase_packed"
-
-PACKED_MODELS = frozenset(
-    {"bert", "camembert", "distilbert", "electra", "modernbert", "roberta", "xlm-roberta"}
-)
-"""Architectures in which nothing but the attention function looks across positions."""
+from quase_harness import batching
+from quase_harness.nn.dropout import dropped
+from quase_harness.nn.ragged import Ints, on_device, ranges, rows_of, starts_of
 
 # The CPU builds a bf16 kernel for each new number of rows, which takes longer than using it.
-# A filler sequence rounds that number, so that a few kernels serve all batches.
-_ROW_MULTIPLE = 64
+_ROW_MULTIPLE = 32
+_SMALLEST_BIN = 64  # a product of smaller matrices takes hardly less time
+_BIN_MULTIPLE = 16
+_LARGEST_UNFUSED_BIN = 512  # its scores take memory by the square
 
 
-@dataclass(frozen=True)
-class _Group:
-    """Sequences that attend in one call."""
-
-    count: int
-    longest: int
-    mask: Tensor | None  # [count, 1, 1, longest], where lengths differ
+def with_filler(rows: Ints) -> Ints:
+    """Row numbers, and at least one more, up to a count that few kernels serve. Filler is never read."""
+    return np.pad(rows, (0, _ROW_MULTIPLE - len(rows) % _ROW_MULTIPLE), mode="edge")
 
 
 class Packing:
-    """The order of the pieces in the long row: by the length of their sequence, then the filler."""
-
-    def __init__(self, lengths: Ints, device: torch.device, *, exact: bool | None = None) -> None:
-        """With `exact`, each length is a group of its own and nothing is padded even in attention.
-
-        That is best on the CPU. A GPU prefers a few large calls, so it groups by powers of two.
-        """
-        exact = device.type == "cpu" if exact is None else exact
+    def __init__(self, lengths: Ints, device: torch.device) -> None:
         self.attended = False
-        total = int(lengths.sum())
-        starts, lengths = np.append(starts_of(lengths), total), np.append(lengths, -total % _ROW_MULTIPLE)
-        order = np.argsort(lengths, kind="stable")[np.count_nonzero(lengths == 0) :]
-        lengths = lengths[order]
-        index = ranges(starts[order], lengths)
-        self._index, self._inverse = np.minimum(index, total - 1), np.argsort(index)[:total]
-        # The filler stays at position 0, since a small model may have fewer positions than it has pieces.
-        positions = ranges(np.zeros_like(lengths), lengths) * (index < total)
-        self.positions = torch.as_tensor(positions, device=device)
+        self._lengths, self._device, self.pieces = lengths, device, int(lengths.sum())
+        self._rows = with_filler(np.arange(self.pieces))
+        self._bins: dict[tuple[int, int | None], _Bins] = {}
 
-        sizes = lengths if exact else np.ceil(np.log2(lengths))
-        groups = np.split(lengths, np.flatnonzero(np.diff(sizes)) + 1)
-        masks = [np.arange(group[-1]) < group[:, None] for group in groups]  # [count, longest] each
-        self._groups = [
-            _Group(
-                len(mask),
-                mask.shape[1],
-                None if mask.all() else torch.as_tensor(mask, device=device)[:, None, None],
-            )
-            for mask in masks
-        ]
-        real = np.concatenate([mask.ravel() for mask in masks])
-        self._slots = None if real.all() else torch.as_tensor(np.cumsum(real) - 1, device=device)
-        self._real = torch.as_tensor(np.flatnonzero(real), device=device)
+    @property
+    def positions(self) -> Tensor:
+        return on_device(ranges(np.zeros_like(self._lengths), self._lengths)[self._rows], self._device)
 
     def pack(self, values: Tensor) -> Tensor:
-        """[pieces, ...] -> [1, pieces + filler, ...]"""
-        return rows_of(values, self._index)[None]
+        """[pieces, ...] -> [rows, ...], with the filler last"""
+        return rows_of(values, self._rows)
 
-    def unpack(self, values: Tensor) -> Tensor:
-        return rows_of(values[0], self._inverse)
-
-    def attend(
-        self, states: Sequence[Tensor], dropout: float, scale: float | None, reach: int | None
-    ) -> Tensor:
-        """Queries, keys and values of [pieces, heads, size]. `reach` bounds the distance, if it is given."""
+    def attend(self, states: Tensor, dropout: float, scale: float | None, reach: int | None = None) -> Tensor:
+        """[rows, query key value, heads, size] -> [rows, heads, size]. `reach` bounds the distance."""
         self.attended = True
-        if self._slots is not None:
-            states = [each.index_select(0, self._slots) for each in states]
-        sizes = [group.count * group.longest for group in self._groups]
-        outputs = []
-        for group, *parts in zip(self._groups, *(each.split(sizes) for each in states), strict=True):
-            query, key, value = (part.unflatten(0, (group.count, -1)).transpose(1, 2) for part in parts)
-            mask = group.mask
-            if reach and group.longest > reach:
-                steps = torch.arange(group.longest, device=query.device)
-                near = (steps[:, None] - steps).abs() < reach
-                # Padding may attend to itself, so that no row of the softmax is empty.
-                mask = near if mask is None else near & (mask | (steps[:, None] == steps))
-            output = functional.scaled_dot_product_attention(query, key, value, mask, dropout, scale=scale)
-            outputs.append(output.transpose(1, 2).flatten(0, 1))
-        joined = torch.cat(outputs)
-        return joined if self._slots is None else joined.index_select(0, self._real)
+        _, _, heads, size = states.shape
+        scale = scale or size**-0.5
+        if states.dtype == torch.bfloat16 and size % 8 == 0 and _has_flash(self._device):
+            return self._flash(states, dropout, scale, reach)
+        if (heads, reach) not in self._bins:
+            self._bins[heads, reach] = _Bins(self._lengths, states, reach)
+        return self._bins[heads, reach].attend(states, dropout, scale)
+
+    @cached_property
+    def _bounds(self) -> Tensor:
+        """The filler is a sequence too, or its rows would be left as whatever the memory held."""
+        return on_device(np.array([0, *np.cumsum(self._lengths), len(self._rows)], np.int32), self._device)
+
+    def _flash(self, states: Tensor, dropout: float, scale: float, reach: int | None) -> Tensor:
+        # The kernel behind `torch.nn.attention.varlen`, which offers no dropout.
+        longest, side = max(int(self._lengths.max()), _ROW_MULTIPLE), reach - 1 if reach else None
+        layout = (self._bounds, self._bounds, longest, longest)
+        output: Tensor = torch.ops.aten._flash_attention_forward(
+            *states.unbind(1),
+            *layout,
+            dropout,
+            is_causal=False,
+            return_debug_mask=False,
+            scale=scale,
+            window_size_left=side,
+            window_size_right=side,
+        )[0]
+        return output
 
 
-def _attention(
-    module: nn.Module,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attention_mask: Tensor | None,
-    *,
-    packing: Packing,
-    dropout: float = 0.0,
-    scaling: float | None = None,
-    sliding_window: int | None = None,
-    **_: Any,
-) -> tuple[Tensor, None]:
-    """[1, heads, pieces, size] -> [1, pieces, heads, size]"""
-    # On the CPU, attention's backward pass is several times slower in bf16 than in fp32.
-    dtype = torch.float32 if value.is_cpu and value.requires_grad else value.dtype
-    with torch.autocast(value.device.type, enabled=False):
-        states = [each.squeeze(0).transpose(0, 1).to(dtype) for each in (query, key, value)]
-        return packing.attend(states, dropout, scaling, sliding_window).to(value.dtype)[None], None
+@cache
+def _has_flash(device: torch.device) -> bool:
+    built = device.type == "cuda" and torch.backends.cuda.is_flash_attention_available()
+    return built and torch.cuda.get_device_capability(device)[0] >= 8
 
 
-AttentionInterface.register(ATTENTION, _attention)
+class _Bins:
+    """Attention as a few batched products. Short sequences share a bin, where a mask keeps them apart."""
+
+    def __init__(self, lengths: Ints, states: Tensor, reach: int | None) -> None:
+        rows, _, heads, _ = states.shape
+        filler = int(lengths.sum())  # its first row, which pads the bins and stands for the other rows
+        lengths = np.append(lengths, 1)
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        sizes = np.maximum(-(-lengths // _BIN_MULTIPLE) * _BIN_MULTIPLE, _SMALLEST_BIN)
+        groups = [_filled(lengths, np.flatnonzero(sizes == size), size, filler) for size in np.unique(sizes)]
+        self._masks = [_mask(owners[group], reach, states) for group in groups]
+
+        def moves(parts: int) -> tuple[Tensor, Tensor]:
+            """From [rows, parts] to [parts, bins, size] for each group in turn, and back."""
+            there = np.concatenate([np.add.outer(np.arange(parts), each * parts).ravel() for each in groups])
+            back = np.empty((filler + 1) * parts, dtype=np.int64)
+            back[there] = np.arange(len(there))
+            back = back.reshape(-1, parts)[np.minimum(np.arange(rows), filler)].ravel()
+            return on_device(there, states.device), on_device(back, states.device)
+
+        self._inputs, self._outputs = moves(3 * heads), moves(heads)[::-1]
+
+    def attend(self, states: Tensor, dropout: float, scale: float) -> Tensor:
+        rows, _, heads, size = states.shape
+        binned = _moved(states.reshape(-1, size), *self._inputs)
+        parts = _split(binned, [3 * heads * mask[..., 0].numel() for mask in self._masks])
+        outputs = [
+            _attention(part.view(3, heads, *mask.shape[:2], size), mask, dropout, scale).reshape(-1, size)
+            for part, mask in zip(parts, self._masks, strict=True)
+        ]
+        joined = torch.cat(outputs) if outputs[1:] else outputs[0]
+        return _moved(joined, *self._outputs).view(rows, heads, size)
+
+
+def _split(values: Tensor, sizes: Sequence[int]) -> Sequence[Tensor]:
+    return values.split(list(sizes)) if sizes[1:] else [values]  # whose backward pass needs no copy
+
+
+def _filled(lengths: Ints, members: Ints, size: int, padding: int) -> Ints:
+    """[bins, size]: the row in each slot."""
+    members = members[np.argsort(-lengths[members], kind="stable")]
+    bins = batching.fill(members, lengths.tolist(), size)
+    used = np.array([lengths[each].sum() for each in bins])
+    slots = np.full(len(bins) * size, padding)
+    slots[ranges(np.arange(len(bins)) * size, used)] = ranges(starts_of(lengths)[members], lengths[members])
+    return slots.reshape(-1, size)
+
+
+def _mask(owners: Ints, reach: int | None, like: Tensor) -> Tensor:
+    """[bins, size, size], to add to the scores. Every slot sees itself, so no softmax is empty."""
+    sequences = on_device(owners, like.device)
+    apart = sequences[:, :, None] != sequences[:, None]
+    if reach:
+        steps = torch.arange(owners.shape[1], device=like.device)
+        apart |= (steps[:, None] - steps).abs() >= reach
+    return like.new_zeros(apart.shape).masked_fill_(apart, -math.inf)
+
+
+def _attention(states: Tensor, mask: Tensor, dropout: float, scale: float) -> Tensor:
+    """[3, heads, bins, slots, size]. On the CPU, torch's fused kernel is the slower one in bf16."""
+    query, key, value = states.unbind()
+    if value.is_cpu and mask.shape[1] <= _LARGEST_UNFUSED_BIN and (dropout or value.dtype == torch.bfloat16):
+        return dropped(mask.add(query @ key.mT, alpha=scale).softmax(-1), dropout) @ value
+    return functional.scaled_dot_product_attention(query, key, value, mask[None], dropout, scale=scale)
+
+
+class _Moved(torch.autograd.Function):
+    """`values[there]`, where only filler repeats. Its gradient is zero, so nothing needs adding up."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor, there: Tensor, back: Tensor) -> Tensor:
+        context.save_for_backward(back)
+        return values.index_select(0, there)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return gradient.contiguous().index_select(0, *context.saved_tensors), None, None
+
+
+_moved: Callable[[Tensor, Tensor, Tensor], Tensor] = _Moved.apply

@@ -6,6 +6,7 @@ from itertools import islice
 
 from torch import Tensor, nn
 
+from quase_encoders.frozen import FrozenBackbone
 from quase_encoders.pairs import Asked, ask_all, cost, shuffled_batches
 from quase_encoders.qa_model import Pair, Passage, QAModel
 from quase_encoders.recipes import PretrainSettings
@@ -37,14 +38,21 @@ def pretrain(
         if isinstance(module, Transformer):
             module.set_dropout(settings.dropout)
     embeddings: nn.Module = model.backbone.model.get_input_embeddings()
+    frozen: FrozenBackbone | None = None
 
     def before_epoch(epoch: int) -> None:
+        nonlocal frozen
         tuned = settings.backbone_epochs is None or epoch < settings.backbone_epochs
         model.backbone.requires_grad_(tuned)
         embeddings.requires_grad_(tuned and settings.tune_embeddings)
+        if not (tuned or settings.frozen_dropout):
+            model.backbone.eval()
+            frozen = frozen or FrozenBackbone(
+                model.backbone, model.rows(pairs), settings.frozen_gb * 1e9, runtime
+            )
 
     def loss(batch: Sequence[Pair]) -> Tensor:
-        return model.head.loss(model.ask(batch), [pair.answer for pair in batch])
+        return model.head.loss(model.ask(batch, frozen), [pair.answer for pair in batch])
 
     scale = (settings.rate_width or model.backbone.width) / model.backbone.width
     report = Trainer(

@@ -4,8 +4,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from quase_encoders.alignment import Row
 from quase_encoders.backbone import Backbone
 from quase_encoders.bert import Bert
+from quase_encoders.frozen import FrozenBackbone
 from quase_harness.nn.answer_span import AnswerSpanHead
 from quase_harness.nn.ragged import Ints, Ragged
 
@@ -38,5 +40,14 @@ class QAModel(Bert):
         """How many pieces of context go with a question of that many, in rows of `limit`."""
 
     @abstractmethod
-    def ask(self, pairs: Sequence[Pair]) -> Ragged:
+    def rows(self, pairs: Sequence[Pair]) -> list[Row]:
+        """What the backbone reads."""
+
+    @abstractmethod
+    def interact(self, pairs: Sequence[Pair], rows: Sequence[Row], states: Ragged) -> Ragged:
+        """From the backbone's vectors for `rows`, those of `ask`."""
+
+    def ask(self, pairs: Sequence[Pair], backbone: Backbone | FrozenBackbone | None = None) -> Ragged:
         """The vectors that the head reads: one for each piece of each pair's passage."""
+        rows = self.rows(pairs)
+        return self.interact(pairs, rows, (backbone or self.backbone).read(rows))

@@ -18,7 +18,11 @@ class PretrainSettings(EncoderSettings, Schedule):
     tune_embeddings: bool = True
     """The table of word pieces."""
     backbone_epochs: NonNegativeInt | None = None
-    """The backbone is frozen after this many epochs, with its dropout still on."""
+    """The backbone is frozen after this many epochs."""
+    frozen_dropout: bool = False
+    """The authors leave a frozen backbone's dropout on, so that it must read every text in every epoch."""
+    frozen_gb: float = Field(default=4, ge=0)
+    """Otherwise this much of its output is computed once, and kept in the device's memory."""
     max_length: int = Field(default=384, ge=8)
     """Pieces in a row. A longer context is read through windows."""
     stride: PositiveInt = 128

@@ -16,13 +16,13 @@ from torch import Tensor, nn
 
 from quase_encoders.alignment import Row
 from quase_encoders.backbone import Backbone
-from quase_encoders.qa_model import Pair, QAModel
+from quase_encoders.qa_model import Pair, Passage, QAModel
 from quase_encoders.recipes import SQuASESettings
 from quase_encoders.transformer import Blocks
 from quase_harness.nn.attention_flow import AttentionFlow
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.mixing import select_layers
-from quase_harness.nn.ragged import Ragged
+from quase_harness.nn.ragged import Ragged, ranges
 from quase_harness.settings import Layers
 
 
@@ -70,15 +70,14 @@ class SQuASE(QAModel):
     def room(self, question: int, limit: int) -> int:
         return limit - len(self.backbone.aligner.single)
 
-    def ask(self, pairs: Sequence[Pair]) -> Ragged:
-        numbers = {
-            passage: number for number, passage in enumerate(dict.fromkeys(pair.passage for pair in pairs))
-        }
-        owners = [numbers[pair.passage] for pair in pairs]
-        texts = [*(passage.ids for passage in numbers), *(pair.question for pair in pairs)]
-        rows = [self.backbone.aligner.single.fill(ids) for ids in texts]
+    def rows(self, pairs: Sequence[Pair]) -> list[Row]:
+        """Each sentence once, however many questions it has, and then the questions."""
+        texts = [*(passage.ids for passage in _numbered(pairs)), *(pair.question for pair in pairs)]
+        return [self.backbone.aligner.single.fill(ids) for ids in texts]
 
-        states = self.backbone.read(rows)  # each sentence once, however many questions it has
+    def interact(self, pairs: Sequence[Pair], rows: Sequence[Row], states: Ragged) -> Ragged:
+        numbers = _numbered(pairs)
+        owners = [numbers[pair.passage] for pair in pairs]
         sentences, questions = states.take(range(len(numbers))), states.take(range(len(numbers), len(rows)))
         if self.attention_flow is not None:
             questions = self.attention_flow(questions, sentences.take(owners))  # it reads S, not h(S)
@@ -89,6 +88,11 @@ class SQuASE(QAModel):
         questions = replace(questions, values=questions.values + self.segments[0])
         sentences = replace(sentences, values=sentences.values + self.segments[1])
         both = questions.joined(sentences.take(owners))
-        both = self.interaction.transform(replace(both, values=self.join(both.values)))
         lengths = np.array([len(pair.passage.ids) for pair in pairs])
-        return both.cut(both.starts + questions.lengths + rows[0].starts[0], lengths)
+        passages = ranges(both.starts + questions.lengths + rows[0].starts[0], lengths)
+        inputs = {"inputs_embeds": self.join(both.values)}
+        return Ragged(self.interaction.top_rows(inputs, both.lengths, passages), lengths)
+
+
+def _numbered(pairs: Sequence[Pair]) -> dict[Passage, int]:
+    return {passage: number for number, passage in enumerate(dict.fromkeys(pair.passage for pair in pairs))}

@@ -4,13 +4,20 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import torch
 from torch import Tensor, nn
-from transformers import BertConfig, BertModel
+from transformers import AttentionInterface, BertConfig, BertModel
 
-from quase_encoders.packing import ATTENTION, PACKED_MODELS, Packing
+from quase_encoders.packing import Packing, with_filler
+from quase_encoders.post_norm import blocks_of
 from quase_harness.errors import RunError
 from quase_harness.nn.dropout import Dropout
-from quase_harness.nn.ragged import Ints, Ragged
+from quase_harness.nn.ragged import Ints, Ragged, rows_of
+
+_ATTENTION = "quase_packed"
+
+Inputs = Mapping[str, Tensor]
+"""Arguments of the model's forward pass, each [pieces, ...]."""
 
 Select = Callable[[Sequence[Tensor]], Tensor]
 """Makes one tensor of [pieces, ...] from each layer's [pieces, width]."""
@@ -21,15 +28,11 @@ def top_layer(states: Sequence[Tensor]) -> Tensor:
 
 
 class Transformer(nn.Module):
+    """Runs the model packed where its design is known, and otherwise padded."""
+
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model
-        self.packed = model.config.model_type in PACKED_MODELS and not getattr(
-            model.config, "is_decoder", False
-        )
-        if self.packed:
-            # Not `set_attn_implementation`, which in some releases ignores ModernBERT with only a warning.
-            model.config._attn_implementation = ATTENTION
         # RoBERTa and its kin count positions from after the padding piece.
         padding = getattr(getattr(model, "embeddings", None), "padding_idx", None)
         self.first_position: int = 0 if padding is None else padding + 1
@@ -37,23 +40,50 @@ class Transformer(nn.Module):
             for name, child in parent.named_children():
                 if type(child) is nn.Dropout:
                     setattr(parent, name, Dropout(child.p))
+        self._blocks = [] if getattr(model.config, "is_decoder", False) else blocks_of(model)
+        self.packed = bool(self._blocks) or model.config.model_type == "modernbert"
+        if self.packed and not self._blocks:
+            # Not `set_attn_implementation`, which in some releases ignores ModernBERT with only a warning.
+            model.config._attn_implementation = _ATTENTION
 
-    def forward(self, inputs: Mapping[str, Tensor], lengths: Ints, select: Select = top_layer) -> Tensor:
-        """`inputs` are arguments of the model's forward pass, each [pieces, ...]."""
-        if self.packed:
-            packing = Packing(lengths, self.model.device)
-            output = self.model(
-                **{name: packing.pack(values) for name, values in inputs.items()},
-                position_ids=packing.positions[None] + self.first_position,
-                packing=packing,
-                output_hidden_states=True,
+    def forward(self, inputs: Inputs, lengths: Ints, select: Select = top_layer) -> Tensor:
+        if self._blocks:
+            return select(self._through_blocks(inputs, lengths))[: lengths.sum()].float()
+        return select((self._packed if self.packed else self._padded)(inputs, lengths)).float()
+
+    def top_rows(self, inputs: Inputs, lengths: Ints, rows: Ints) -> Tensor:
+        """Some of the top layer's vectors, for less work than all."""
+        if self._blocks:
+            return self._through_blocks(inputs, lengths, with_filler(rows))[-1][: len(rows)].float()
+        return rows_of(self(inputs, lengths), rows)
+
+    def _arguments(self, inputs: Inputs, packing: Packing) -> dict[str, Tensor]:
+        """The model sees one long row."""
+        packed = {name: packing.pack(values)[None] for name, values in inputs.items()}
+        return {**packed, "position_ids": packing.positions[None] + self.first_position}
+
+    def _through_blocks(self, inputs: Inputs, lengths: Ints, kept: Ints | None = None) -> list[Tensor]:
+        packing, kind = Packing(lengths, self.model.device), self.model.device.type
+        states = self.model.embeddings(**self._arguments(inputs, packing)).squeeze(0)
+        if hasattr(self.model, "embeddings_project"):  # ELECTRA's
+            states = self.model.embeddings_project(states)
+        layers = [states.to(torch.get_autocast_dtype(kind)) if torch.is_autocast_enabled(kind) else states]
+        with torch.autocast(kind, enabled=False):
+            for block in self._blocks:
+                layers.append(block(layers[-1], packing, kept if block is self._blocks[-1] else None))
+        return layers[1:]
+
+    def _packed(self, inputs: Inputs, lengths: Ints) -> list[Tensor]:
+        """The model's own forward pass, with `_attention` in it."""
+        packing = Packing(lengths, self.model.device)
+        output = self.model(**self._arguments(inputs, packing), packing=packing, output_hidden_states=True)
+        if not packing.attended:  # the sequences would have seen each other
+            raise RunError(
+                f"This release of transformers does not let {type(self.model).__name__} be packed."
             )
-            if not packing.attended:  # the sequences would have seen each other
-                raise RunError(
-                    f"This release of transformers does not let {type(self.model).__name__} be packed."
-                )
-            return packing.unpack(select([state.squeeze(0) for state in _layers(output)])[None])
+        return [state[0, : packing.pieces] for state in _layers(output)]
 
+    def _padded(self, inputs: Inputs, lengths: Ints) -> list[Tensor]:
         ragged = {name: Ragged(values, lengths) for name, values in inputs.items()}
         fills = {"input_ids": self.model.config.pad_token_id or 0}
         output = self.model(
@@ -61,7 +91,7 @@ class Transformer(nn.Module):
             attention_mask=next(iter(ragged.values())).mask().long(),
             output_hidden_states=True,
         )
-        return select([Ragged.from_padded(state, lengths).values for state in _layers(output)])
+        return [Ragged.from_padded(state, lengths).values for state in _layers(output)]
 
     def set_dropout(self, rate: float) -> None:
         """Set every dropout that the architecture has."""
@@ -73,6 +103,28 @@ class Transformer(nn.Module):
 def _layers(output: Any) -> list[Tensor]:
     """Without the embeddings, and with any final normalisation on the last."""
     return [*output.hidden_states[1:-1], output.last_hidden_state]
+
+
+def _attention(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    *,
+    packing: Packing,
+    dropout: float = 0.0,
+    scaling: float | None = None,
+    sliding_window: int | None = None,
+    **_: Any,
+) -> tuple[Tensor, None]:
+    """[1, heads, rows, size] -> [1, rows, heads, size]"""
+    with torch.autocast(value.device.type, enabled=False):
+        states = torch.stack([each[0].transpose(0, 1).to(value.dtype) for each in (query, key, value)], dim=1)
+        return packing.attend(states, dropout, scaling, sliding_window)[None], None
+
+
+AttentionInterface.register(_ATTENTION, _attention)
 
 
 class Blocks(Transformer):

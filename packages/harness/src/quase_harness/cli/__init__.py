@@ -231,6 +231,33 @@ def check(
         raise typer.Exit(1)
 
 
+@app.command()
+def bench(
+    context: typer.Context,
+    encoder: opt.TimedEncoder = None,
+    task: opt.ReaderTask = None,
+    source: opt.Source = None,
+    backbone: opt.Backbone = None,
+    sample: opt.Sample = False,
+    recipe: opt.Recipe = None,
+    qa_pairs: opt.TimedPairs = None,
+    source_train: opt.SourceTrain = None,
+    corpus: opt.Corpus = None,
+    model: opt.Model = None,
+    tune: opt.Tune = None,
+    train_size: opt.TimedItems = None,
+    train: opt.Train = None,
+    seconds: opt.Seconds = None,
+    data_dir: opt.DataDir = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    set: opt.Set = None,
+    json: opt.Json = False,
+) -> None:
+    """Measure the throughput and peak memory of an encoder or a task, by default on its sample's text."""
+    call(quase_harness.bench, context)
+
+
 @cache.command("list")
 def list_cache(context: typer.Context, kind: opt.Kinds = None, json: opt.Json = False) -> None:
     """List the stored steps, the largest first."""

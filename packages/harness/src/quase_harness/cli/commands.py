@@ -10,6 +10,8 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from quase_harness import points
+
 GROUP = "quase_harness.commands"
 
 
@@ -22,15 +24,14 @@ class WithPlugins(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if command := super().get_command(ctx, cmd_name):
             return command
-        if not (points := entry_points(group=GROUP, name=cmd_name)):
+        if not (found := entry_points(group=GROUP, name=cmd_name)):
             return None
-        packages = " and ".join(point.dist.name if point.dist else point.module for point in points)
-        if len(points) > 1:
-            return _broken(cmd_name, f"{packages} both provide this command; uninstall one of them.")
+        if len(found) > 1:
+            return _broken(cmd_name, points.clash("command", cmd_name, map(points.package_of, found)))
         try:
-            group = typer.main.get_group(points[cmd_name].load())
+            group = typer.main.get_group(found[cmd_name].load())
         except (Exception, SystemExit) as error:
-            return _broken(cmd_name, f"{packages} did not load: {type(error).__name__}: {error}")
+            return _broken(cmd_name, points.describe(points.failure(found[cmd_name], error)))
         group.name = cmd_name
         return group
 

@@ -107,6 +107,26 @@ def report(document: Document) -> None:
         print(document["text"], end="")
 
 
+def bench(document: Document) -> None:
+    where = "{device}, {threads} threads, {precision}".format(**document)
+    line(
+        f"{document['backbone']} on {where}: {document['matmul_gflops']:,.0f} GFLOPS in matrix products",
+        "bold",
+    )
+    table = new_table("what", "work", "a second", "of that rate", "peak memory")
+    for case in document["cases"]:
+        share, peaks = case["share_of_matmul"], case["peak_memory"]
+        table.add_row(
+            case["name"],
+            case["work"],
+            f"{case['per_second']:,.0f} {case['unit']}",
+            f"{share:.0f}%" if share else "",
+            decimal(peaks["host"]) + (f", GPU {decimal(peaks['gpu'])}" if "gpu" in peaks else ""),
+        )
+    console.print(table)
+    notes(document)
+
+
 def check(outcome: Document) -> None:
     for row in outcome["checks"]:
         line(

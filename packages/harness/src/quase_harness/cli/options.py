@@ -128,6 +128,13 @@ CheckBackbone = Annotated[
     str | None, option(_RUN, "NAME_OR_DIR", "For an encoder.", default="that of --sample")
 ]
 
+TimedEncoder = Annotated[
+    str | None, option(_CELL, "NAME", "Encoder.", default="the paper's; with a task, bert")
+]
+TimedPairs = Annotated[int | None, option(_QA, "N", "QA pairs in one pass.", default="by the device")]
+TimedItems = Annotated[str | None, option(_TASK, "10%|500", "Items in one pass.", default="by the device")]
+Seconds = Annotated[float | None, option(_RUN, "SECONDS", "To repeat each case for.", default="5")]
+
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Entries of `cache list`.")]
 Kinds = Annotated[
     list[str] | None, option(_RUN, "KIND", "Such as features, encoder or fit; may be repeated.")

@@ -1,13 +1,10 @@
 """A dry run: the steps, which of them are stored, and roughly what the others will take."""
 
 import math
-import timeit
 from collections import Counter
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
-
-import torch
 
 from quase_harness.grid.running import Matrix
 from quase_harness.jobs import FORMAT, Facts
@@ -15,9 +12,10 @@ from quase_harness.plan.cell import Cell
 from quase_harness.runtime import Runtime
 from quase_harness.steps import reading
 from quase_harness.store import Step, Store, with_upstream
+from quase_harness.timing.arithmetic import matmul_rate
 
 _PIECES_PER_WORD = 1.35
-_SHARE_OF_PEAK = {"cpu": 0.75, "cuda": 0.15}
+_SHARE_OF_PEAK = {"cpu": 0.6, "cuda": 0.15}
 _HEAD_SLOWDOWN = 2.5  # a task model's small matrices and recurrences run below the backbone's rate
 _PREDICTION_BYTES = 30  # for a word
 _OVERHEAD_SECONDS = 0.2
@@ -115,9 +113,7 @@ class Estimates:
     def _features(self, step: Step) -> Work:
         about, size = step.arguments, self._size(step.arguments["encoder"])
         facts = self._store.build(about["texts"]).facts
-        words = facts["words"] * (
-            sum(items for items, _ in about["draws"]) / facts["items"] if about["draws"] else 1
-        )
+        words = facts["words"] * (about["draw"][0] / facts["items"] if about["draw"] else 1)
         layers = size.layers + 1 if about["layers"] == "learned" else 1
         stored = words * _PIECES_PER_WORD * layers * size.width * about["runtime"].dtype.itemsize
         return words * size.flops, stored if stored <= about["disk_cap_gb"] * 1e9 else 0
@@ -170,8 +166,4 @@ def _size(encoder: Step) -> Size:
 
 
 def _rate(runtime: Runtime) -> float:
-    """Floating-point operations a second."""
-    side = 768 if runtime.kind == "cpu" else 8192
-    matrix = torch.ones(side, side, dtype=runtime.dtype, device=runtime.device)
-    seconds = min(timeit.repeat(lambda: (matrix @ matrix)[0, 0].item(), repeat=5, number=1))
-    return _SHARE_OF_PEAK[runtime.kind] * 2 * side**3 / seconds
+    return _SHARE_OF_PEAK[runtime.kind] * matmul_rate(runtime)

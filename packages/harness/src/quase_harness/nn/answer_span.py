@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quase_harness.nn.ragged import Ints, Ragged
+from quase_harness.nn.ragged import Ints, Ragged, on_device
 
 
 def covering(offsets: Ints, start: int, end: int) -> tuple[int, int]:
@@ -32,7 +32,7 @@ class AnswerSpanHead(nn.Module):
     def loss(self, contexts: Ragged, spans: Sequence[tuple[int, int]]) -> Tensor:
         """The mean of the start and end cross-entropies. A span is its first and last piece."""
         logits = self(contexts)
-        return functional.cross_entropy(logits, torch.tensor(spans, device=logits.device))
+        return functional.cross_entropy(logits, on_device(spans, logits.device))
 
     def decode(self, contexts: Ragged, longest: int) -> list[tuple[float, int, int]]:
         """The score, first piece and last piece of each context's best span of at most `longest`."""

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 Ints = NDArray[np.int64]
@@ -22,9 +22,17 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
 
 
+def on_device(values: ArrayLike | Tensor, device: torch.device) -> Tensor:
+    """From pinned memory, a copy to a GPU is queued, and the host goes on to prepare the next batch."""
+    tensor = torch.as_tensor(values)
+    if device.type == "cuda" and tensor.is_cpu:
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
+
+
 def rows_of(values: Tensor, index: Ints) -> Tensor:
     """`values[index]`, with a backward pass that is quicker and, on the CPU, deterministic."""
-    return values.index_select(0, torch.as_tensor(index, device=values.device))
+    return values.index_select(0, on_device(index, values.device))
 
 
 @dataclass(frozen=True)
@@ -82,11 +90,11 @@ class Ragged:
     def padded(self, fill: float = 0.0) -> Tensor:
         """[sequences, longest, ...]"""
         count, longest = len(self.lengths), int(self.lengths.max(initial=0))
-        index = torch.as_tensor(ranges(np.arange(count) * longest, self.lengths), device=self.values.device)
+        index = on_device(ranges(np.arange(count) * longest, self.lengths), self.values.device)
         flat = self.values.new_full((count * longest, *self.values.shape[1:]), fill)
         return torch.unflatten(flat.index_copy_(0, index, self.values), 0, (count, longest))
 
     def mask(self) -> Tensor:
         """[sequences, longest], true where `padded` is not padding."""
         mask = np.arange(self.lengths.max(initial=0)) < self.lengths[:, None]
-        return torch.as_tensor(mask, device=self.values.device)
+        return on_device(mask, self.values.device)

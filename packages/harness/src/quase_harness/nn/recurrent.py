@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.ragged import Ints, Ragged, ranges, rows_of
 
-_PADDING_ALLOWED = {"cpu": 1.5, "cuda": 10}  # as a multiple of the words
+_PADDING_ON_CPU, _PADDING_ON_GPU = 1.5, 10  # the most, as a multiple of the words
 _SHORT = 16
 
 
@@ -20,7 +20,7 @@ def recur(lstm: nn.LSTM, words: Ragged, *, leftward: bool = False) -> Tensor:
     outputs, order = [], []
     # A layer this small, whose shape changes with every batch, gains little from bf16.
     with torch.autocast(device, enabled=False):
-        for group in _groups(words.lengths, _PADDING_ALLOWED[device]):
+        for group in _groups(words.lengths, _PADDING_ON_CPU if device == "cpu" else _PADDING_ON_GPU):
             starts, lengths = words.starts[group], words.lengths[group]
             index = ranges(starts, lengths)
             order.append(np.repeat(2 * starts + lengths - 1, lengths) - index if leftward else index)

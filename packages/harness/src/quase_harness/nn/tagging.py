@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from quase_harness.nn.ragged import Ints, Ragged, ranges, rows_of
+from quase_harness.nn.ragged import Ints, Ragged, on_device, ranges, rows_of
 
 _IMPOSSIBLE = -1e4  # finite, so that gradients are
 
@@ -38,7 +38,7 @@ class SpanTagger(nn.Module):
             for start, end, label in sequence:
                 tags[offset + start] = self._begin[label]
                 tags[offset + start + 1 : offset + end] = self._begin[label] + 1
-        return torch.as_tensor(tags, device=scores.values.device)
+        return on_device(tags, scores.values.device)
 
     def _transitions(self) -> NDArray[np.float32] | None:
         return None
@@ -82,7 +82,7 @@ class CRFTagger(SpanTagger):
             + self.transitions.flatten().index_select(0, moves).sum()
         )
 
-        barred = torch.as_tensor(_barred(len(self.transitions)), device=tags.device).clamp(min=_IMPOSSIBLE)
+        barred = on_device(_barred(len(self.transitions)), tags.device).clamp(min=_IMPOSSIBLE)
         transitions = self.transitions + barred
         first, *rest = scores.padded().unbind(1)
         totals = first + barred[0]  # [sequences, tags]: of all paths that end in each tag

@@ -1,7 +1,7 @@
 """One cell: an encoder on a task, beside its baseline."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -195,16 +195,26 @@ class Cell:
         """Of all that the cell needs, whichever cell or command it was first run for."""
         built = {self._build(step).id: (step, self._build(step)) for step in with_upstream(self.steps.goals)}
         seconds: defaultdict[str, float] = defaultdict(float)
+        most: Counter[str] = Counter()
         for step, artifact in built.values():
             seconds[step.kind] += artifact.seconds
+            most |= Counter(artifact.peak_memory)
         return {
             "cost": {
                 "seconds": sum(seconds.values()),
                 "bytes": sum(artifact.bytes for _, artifact in built.values()),
                 "seconds_by_kind": dict(seconds),
+                "peak_memory": dict(most),
             },
             "steps": [
-                {"id": id, "label": step.label, "seconds": artifact.seconds, "bytes": artifact.bytes}
+                {
+                    "id": id,
+                    "label": step.label,
+                    "seconds": artifact.seconds,
+                    "bytes": artifact.bytes,
+                    "peak_memory": artifact.peak_memory,
+                    "per_second": _per_second(artifact.facts),
+                }
                 for id, (step, artifact) in built.items()
             ],
             "versions": sorted(
@@ -221,3 +231,8 @@ class Cell:
             )
         )
         return document
+
+
+def _per_second(facts: Facts) -> float | None:
+    """Of a step that trains: pairs or items."""
+    return float(facts["items"] / facts["seconds"]) if facts.get("seconds") else None

@@ -48,7 +48,7 @@ class EncoderPlan:
     def plain(self) -> Step:
         """The encoder itself, or the baseline of one that is pre-trained."""
         plugin = self.plugin
-        return self._untrained(
+        return self.untrained(
             installed().encoders[plugin.baseline] if isinstance(plugin, QAEncoder) else plugin
         )
 
@@ -56,12 +56,12 @@ class EncoderPlan:
         """An installed encoder that needs no QA data, or else a backbone as it is."""
         encoders = installed().encoders
         if name not in (each.name for each in encoders):
-            return self._untrained(encoders[QAEncoder.baseline], self.planner.backbone(name))
+            return self.untrained(encoders[QAEncoder.baseline], self.planner.backbone(name))
         if isinstance(encoders[name], QAEncoder):
             raise UsageError(f"--base takes a backbone or an encoder without QA data, which '{name}' is not.")
-        return self._untrained(encoders[name])
+        return self.untrained(encoders[name])
 
-    def _untrained(self, plugin: Encoder[Any], backbone: Checkpoint | None = None) -> Step:
+    def untrained(self, plugin: Encoder[Any], backbone: Checkpoint | None = None) -> Step:
         defaults = plugin.settings(self.request.recipe, self.request.sample)
         return self.planner.step(
             pretraining.encoder,

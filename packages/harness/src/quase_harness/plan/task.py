@@ -14,6 +14,8 @@ from quase_harness.settings import FeatureSettings
 from quase_harness.steps import fitting, freezing
 from quase_harness.store import Step
 
+_USUAL_SEEDS = 3
+
 
 @dataclass(frozen=True)
 class Arm:
@@ -58,7 +60,7 @@ class TaskPlan:
     def _arm(self, encoders: Sequence[Step], sizes: Mapping[str, int], name: str) -> Arm:
         plugins = [each.arguments["plugin"] for each in encoders]
         shared = {"task": self.task, "plugins": plugins, "runtime": self._runtime}
-        train, dev, test = (self._subset(split, size, encoders) for split, size in sizes.items())
+        dev, test = (self._subset(split, sizes[split], encoders) for split in ("dev", "test"))
         models, predictions = [], []
         for seed in range(1, self._request.seeds + 1):
             what = f"{self.task.name} ({sizes['train']:,} items) on {name}, seed {seed}"
@@ -70,7 +72,7 @@ class TaskPlan:
                 layers=self.features.layers,
                 settings=self.settings,
                 encoders=encoders,
-                train=train,
+                train=self._subset("train", sizes["train"], encoders, seed),
                 dev=dev,
                 seed=seed,
                 **shared,
@@ -79,12 +81,13 @@ class TaskPlan:
             predictions.append(Step(fitting.predict, f"Testing {what}", model=model, test=test, **shared))
         return Arm(models, predictions)
 
-    def _subset(self, split: str, size: int, encoders: Sequence[Step]) -> Facts:
-        """Features cover the whole split, unless it is large, so that all seeds and sizes share them."""
-        seeds = range(1, self._request.seeds + 1) if split == "train" else [0]
-        few = 2 * size * len(seeds) < self.data.available[split]
+    def _subset(self, split: str, size: int, encoders: Sequence[Step], seed: int = 0) -> Facts:
+        """Features cover the whole split, for all seeds and sizes to share, unless little of it is used.
+
+        The number of seeds has no say in that, so that adding one leaves the others' steps as they are.
+        """
+        few = 2 * size * (_USUAL_SEEDS if seed else 1) < self.data.available[split]
         large = self.data.words[split] > self.features.whole_split_words
-        draws = [(size, seed) for seed in seeds] if few and large else None
 
         def features(encoder: Step) -> Step:
             return self._planner.step(
@@ -93,7 +96,7 @@ class TaskPlan:
                 plugin=encoder.arguments["plugin"],
                 encoder=encoder,
                 texts=self.data.texts[split],
-                draws=draws,
+                draw=[size, seed] if few and large else None,
                 layers=self.features.layers,
                 disk_cap_gb=self.features.disk_cap_gb,
                 runtime=self._runtime,

@@ -43,7 +43,7 @@ def fit(
     runtime: Runtime,
 ) -> Facts:
     """Baseline and treatment differ in `encoders` alone. `plugins` ties the step to their code."""
-    training, development = _draw(train, seed), _draw(dev)
+    training, development = _draw(train, runtime, seed), _draw(dev, runtime)
     labels = sorted({label for example in training.examples for label in task.labels(example)})
     side_by_side = Encoders([each.folder for each in encoders], layers, runtime)
     shapes = [list(each.vectors.shape[1:]) for each in side_by_side.encode(training, [0])]
@@ -97,7 +97,7 @@ def predict(
     test: Subset,
     runtime: Runtime,
 ) -> Facts:
-    items = _draw(test)
+    items = _draw(test, runtime)
     network = TrainedModel.load(model.folder, runtime)
     gold = [example.target for example in items.examples]
     write_json(
@@ -114,11 +114,13 @@ def predict(
     return {"unseen_labels": sorted(labels.difference(network.design.labels))}
 
 
-def _draw(subset: Subset, seed: int = 0) -> Items:
+def _draw(subset: Subset, runtime: Runtime, seed: int = 0) -> Items:
     table = subset["table"].folder
     rows = tables.draw(table, subset["size"], seed)
     return Items(
-        tables.examples(table, rows), rows, [StoredFeatures(each.folder) for each in subset["features"]]
+        tables.examples(table, rows),
+        rows,
+        [StoredFeatures(each.folder, runtime.device) for each in subset["features"]],
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from quase_harness import batching, progress, tables
-from quase_harness.data import length
+from quase_harness.data import Input, length
 from quase_harness.encoding import Encoding
 from quase_harness.features import write_features
 from quase_harness.jobs import Artifact, Facts
@@ -24,17 +24,17 @@ def features(
     plugin: Encoder[Any],
     encoder: Artifact,
     texts: Artifact,
-    draws: Sequence[tuple[int, int]] | None,
+    draw: Sequence[int] | None,
     layers: Layers,
     disk_cap_gb: float,
     runtime: Runtime,
 ) -> Facts:
-    """Of every row, or of the `draws` of a size and a seed. Writes nothing if they would pass the disk cap.
+    """Of every row, or of the `draw` of a size and a seed. Writes nothing if they would pass the disk cap.
 
     `plugin` ties the step to the encoder's code.
     """
     model = TrainedEncoder.load(encoder.folder, runtime)
-    chosen = sorted({row for each in draws for row in tables.draw(texts.folder, *each)}) if draws else None
+    chosen = tables.draw(texts.folder, *draw) if draw else None
     inputs = list(tables.inputs(texts.folder, chosen))
     numbers = chosen or range(len(inputs))
     lengths = [length(each) + 1 for each in inputs]
@@ -47,11 +47,19 @@ def features(
 
     def batches() -> Iterator[tuple[Sequence[int], Encoding]]:
         with progress.bar(sum(lengths)) as advance:
-            for rows in batching.by_length(lengths, _WORDS_PER_BATCH):
-                encoding = model.encode([inputs[row] for row in rows], layers)
+            for rows, encoding in encoded(model, inputs, layers):
                 yield [numbers[row] for row in rows], replace(encoding, vectors=encoding.vectors.cpu())
                 advance(sum(lengths[row] for row in rows))
 
-    with runtime.autocast():  # held open, so that the weights are cast once for all batches
-        write_features(folder, batches())
+    write_features(folder, batches())
     return {"stored": True}
+
+
+def encoded(
+    model: TrainedEncoder, inputs: Sequence[Input], layers: Layers
+) -> Iterator[tuple[list[int], Encoding]]:
+    """In batches, each with its places among `inputs`."""
+    lengths = [length(each) + 1 for each in inputs]
+    with model.runtime.autocast():  # held open, so that the weights are cast once for all batches
+        for rows in batching.by_length(lengths, _WORDS_PER_BATCH):
+            yield rows, model.encode([inputs[row] for row in rows], layers)

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from quase_harness import tables
-from quase_harness.data import Input, joined, length
+from quase_harness.data import length
 from quase_harness.errors import UsageError
 from quase_harness.fingerprint import data_digest
 from quase_harness.jobs import Artifact, Facts
-from quase_harness.leaks import squeezed
+from quase_harness.leaks import key_of
 from quase_harness.plugins import QASource, TargetTask
 from quase_harness.tally import Tally
 
@@ -68,12 +68,8 @@ def cut(folder: Path, table: Artifact, held_out: Sequence[str], split: str) -> F
 
 def without(folder: Path, table: Artifact, held_out: Sequence[Artifact]) -> Facts:
     """The rows whose text, in letters and digits, is in none of the other tables."""
-
-    def key(texts: Input) -> tuple[str, ...]:
-        return tuple(squeezed(joined(text)) for text in texts)
-
-    taken = {key(texts) for other in held_out for texts in tables.inputs(other.folder)}
-    kept = [row for row, texts in enumerate(tables.inputs(table.folder)) if key(texts) not in taken]
+    taken = {key_of(*texts) for other in held_out for texts in tables.inputs(other.folder)}
+    kept = [row for row, texts in enumerate(tables.inputs(table.folder)) if key_of(*texts) not in taken]
     if not kept:
         raise UsageError("Every training or dev item is also a test item. Give each split its own file.")
     return {"items": tables.write(folder, tables.rows(table.folder, chosen=kept))}

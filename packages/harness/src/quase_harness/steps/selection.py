@@ -10,7 +10,7 @@ import numpy as np
 from quase_harness import tables
 from quase_harness.data import Context, Question, joined
 from quase_harness.jobs import Artifact, Facts
-from quase_harness.leaks import HeldOutText, squeezed
+from quase_harness.leaks import HeldOutText, key_of, squeezed
 
 UNANSWERABLE = "that are unanswerable"
 
@@ -31,7 +31,7 @@ def select_pairs(
         {joined(text) for table in held_out for texts in tables.inputs(table.folder) for text in texts}
     )
     task_pairs = {
-        frozenset(squeezed(joined(text)) for text in texts)
+        frozenset(key_of(*texts))
         for texts in (tables.inputs(task_train.folder) if task_train else ())
         if len(texts) == 2 or labels_are_questions
     }

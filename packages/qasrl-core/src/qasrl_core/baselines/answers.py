@@ -53,6 +53,11 @@ def accuracy(verbs: Sequence[ParsedVerb], predicted: Sequence[int]) -> float:
 def random_child_accuracy(verbs: Sequence[ParsedVerb]) -> float:
     """The expected accuracy of a random child of the verb in the best parse."""
     return 100 * fmean(
-        fmean([child in qa.words for child in verb.trees[0].children[verb.predicate.index]] or [0])
-        for verb, qa in questions(verbs)
+        fmean([child in qa.words for child in _children(verb)] or [0]) for verb, qa in questions(verbs)
     )
+
+
+def _children(verb: ParsedVerb) -> list[int]:
+    """Without punctuation, which the Stanford parser that the paper used leaves out of its dependencies."""
+    tree = verb.trees[0]
+    return [child for child in tree.children[verb.predicate.index] if tree.relations[child] != "punct"]

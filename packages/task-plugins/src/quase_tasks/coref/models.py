@@ -19,7 +19,7 @@ from quase_harness.data import Example
 from quase_harness.encoding import Encoding
 from quase_harness.models import TaskModel
 from quase_harness.nn.dropout import Dropout
-from quase_harness.nn.ragged import Ints, Ragged, rows_of
+from quase_harness.nn.ragged import Ints, Ragged, on_device, rows_of
 from quase_harness.nn.recurrent import StackedBiLSTM
 from quase_tasks.coref import CorefSettings
 from quase_tasks.shared.layers import WordsWithSpelling
@@ -131,7 +131,7 @@ class SpanRanker(TaskModel):
             detection = functional.binary_cross_entropy_with_logits(scores, is_mention, reduction="sum")
 
             links, candidates = self._links(rows_of(vectors, kept), rows_of(scores[:, 0], kept))
-            cluster = torch.as_tensor(numbers[kept], device=links.device)
+            cluster = on_device(numbers[kept], links.device)
             right = (
                 (cluster[candidates] == cluster[:, None]) & (cluster[:, None] >= 0) & links[:, 1:].isfinite()
             )

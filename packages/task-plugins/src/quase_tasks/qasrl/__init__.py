@@ -30,7 +30,7 @@ class ParserSettings(ModelSettings):
     projection: PositiveInt = 256
     hidden: PositiveInt = 128
     """Of the LSTM, in each direction."""
-    threshold: float = Field(default=0.2, gt=0, lt=1)
+    threshold: float = Field(default=0.3, gt=0, lt=1)
     """A span is an answer if it and its near copies together are this likely."""
 
 

@@ -16,7 +16,7 @@ from quase_harness.encoding import Encoding
 from quase_harness.models import TaskModel
 from quase_harness.nn.biaffine import EdgeScorer
 from quase_harness.nn.dropout import Dropout
-from quase_harness.nn.ragged import Ints, Ragged, rows_of
+from quase_harness.nn.ragged import Ints, Ragged, on_device, rows_of
 from quase_harness.nn.recurrent import StackedBiLSTM
 from quase_tasks.qasrl import ParserSettings, choices
 from quase_tasks.qasrl.metric import alike
@@ -39,7 +39,7 @@ class SpanDetector(EdgeScorer):
     def loss(self, states: Ragged, answers: Ints) -> Tensor:
         logits, real = self.scores(states)
         gold = torch.zeros_like(logits)
-        gold[tuple(torch.as_tensor(answers))] = 1
+        gold[tuple(on_device(answers, gold.device))] = gold.new_ones(())
         return functional.binary_cross_entropy_with_logits(logits, gold, real.float(), reduction="sum")
 
     def decode(self, states: Ragged, threshold: float) -> list[list[Span]]:
@@ -83,7 +83,7 @@ class QuestionWriter(nn.Module):
 
     def loss(self, ends: Tensor, questions: Sequence[str]) -> Tensor:
         spans = self.span(ends)
-        gold = torch.tensor(list(map(choices.choices_of, questions)), device=ends.device).T
+        gold = on_device(list(map(choices.choices_of, questions)), ends.device).T
         logits = [self.frame(spans).float(), *self._wordings(spans, gold[0].clamp(min=0))]
         frame, *others = (
             functional.cross_entropy(*each, reduction="sum") for each in zip(logits, gold, strict=True)

@@ -12,6 +12,7 @@ from qasrl_core.sources.qasrl_2015 import QASRL2015
 from quase_harness import progress
 from quase_harness.data import Example, joined, word_spans
 from quase_harness.errors import FileError, UsageError
+from quase_harness.leaks import key_of
 from quase_harness.request import SAMPLE_BACKBONE
 from quase_tasks.qasrl import QASRL
 from quase_tasks.qasrl_tools.parsers import Parsers
@@ -30,8 +31,8 @@ class Experiment:
             for given, split, option in ((train, "train", "--train"), (test, "dev", "--test"))
         ]
         learned, scored = map(qasrl_core.read, self._paths)
-        held_out = {tuple(each.tokens) for each in scored}
-        kept = [each for each in learned if tuple(each.tokens) not in held_out]
+        held_out = {key_of(each.tokens) for each in scored}
+        kept = [each for each in learned if key_of(each.tokens) not in held_out]
         self._left_out = len(learned) - len(kept)
         trees = parsers.trees([each.tokens for each in (*kept, *scored)], _K_BEST)
         self.train, self.test = (
@@ -44,7 +45,7 @@ class Experiment:
 
     def _about(self) -> dict[str, Any]:
         questions = sum(len(one.qas) for one in (verb.predicate for verb in self.test))
-        notes = ["The sample is synthetic and model-labelled."] * self._parsers.sample
+        notes = self._parsers.notes
         if self._left_out:
             notes.append(f"Left out {self._left_out:,} training sentences that are test sentences too.")
         if unusable := questions - len(answers.questions(self.test)):
@@ -70,6 +71,8 @@ class Experiment:
         }
 
     def answer(self, *, neural: bool) -> dict[str, Any]:
+        if neural and self._left_out:
+            raise UsageError("--neural needs a training file that shares no sentence with the test file.")
         with progress.step("Training the answer classifier"):
             predicted = answers.AnswerIdentifier(self.train).predict(self.test)
         accuracy = {
@@ -82,8 +85,6 @@ class Experiment:
 
     def _neural_heads(self) -> list[int]:
         """The head, in the best parse, of the span that a model of the task `mrc` points at."""
-        if self._left_out:
-            raise UsageError("--neural needs a training file that shares no sentence with the test file.")
         parsers, (train, test) = self._parsers, self._paths
         if parsers.sample:  # the files are the sample's already, and --corpus names their reader
             parsers = parsers.changed({"sample": False, "backbone": parsers.backbone or SAMPLE_BACKBONE})

@@ -20,6 +20,8 @@ from quase_harness.files import DataFolder, users_file
 from quase_harness.plugins import Reader
 from quase_harness.settings import Settings
 from quase_tasks.qasrl.formats import sentence_of
+from quase_tasks.qasrl_tools.propbank import Proposition, by_sentence, read_propbank, with_questions
+from quase_tasks.srl import SRL
 from quase_tasks.syntax.formats import read_trees
 
 if TYPE_CHECKING:
@@ -39,6 +41,10 @@ class Parsers(Settings):
     sample: bool = False
     data_dir: Path | None = None
     device: str = "auto"
+
+    @property
+    def notes(self) -> list[str]:
+        return ["The sample is synthetic and model-labelled."] * self.sample
 
     def train(self, task: str, **options: Any) -> dict[str, Any]:
         shared = self.model_dump(include={"backbone", "sample", "data_dir", "device"})
@@ -72,6 +78,12 @@ class Parsers(Settings):
         with progress.step(f"Asking about {len(examples):,} sentences"):
             parsed = self.qasrl.predict(examples)
         return [sentence_of(Example(each.texts, verbs)) for each, verbs in zip(examples, parsed, strict=True)]
+
+    def propbank(self, given: Path | None, split: str, option: str) -> list[Proposition]:
+        return read_propbank(self.corpus_file(given, SRL(), SRL().choose_corpus()[1], split, option))
+
+    def asked(self, propositions: Sequence[Proposition]) -> list[Proposition]:
+        return with_questions(propositions, self.questions(by_sentence(propositions)))
 
     def trees(self, sentences: Sequence[Words], k: int) -> list[list[Tree]]:
         """Up to `k` for each sentence, the best first."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from qasrl_core import QA, Sentence
+from qasrl_core.analysis import arguments as analysis
 from qasrl_core.analysis.arguments import Labelled
 from qasrl_core.treebank import unescape
 from qasrl_core.trees import Tree
@@ -15,6 +17,8 @@ from quase_harness.records import is_structured, read_each
 from quase_tasks.shared.columns import Block, blocks
 from quase_tasks.srl import SRL
 from quase_tasks.srl.metric import arguments
+
+MODEL_LABELLED = "The questions and answers on PropBank's sentences are model-labelled."
 
 _POS, _LEMMA, _FRAMESET = 4, 6, 7
 _HEAD, _RELATION, _IS_PREDICATE, _FIRST_ROLE = 8, 10, 12, 14  # of CoNLL-2009
@@ -87,3 +91,15 @@ def with_questions(propositions: Sequence[Proposition], sentences: Sequence[Sent
         for each in propositions
         if (key := (each.words, each.position)) in asked
     ]
+
+
+def mapped(propositions: Sequence[Proposition]) -> list[list[Labelled]]:
+    """Each answer with the role of the argument that it overlaps."""
+    return [
+        analysis.mapped((span for qa in each.qas for span in qa.answers), each.arguments)
+        for each in propositions
+    ]
+
+
+def scores(gold: Sequence[Proposition], predicted: Sequence[Sequence[Labelled]]) -> dict[str, Any]:
+    return analysis.scores(zip((each.arguments for each in gold), predicted, strict=True))

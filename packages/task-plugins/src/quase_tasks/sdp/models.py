@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from quase_harness.data import Example
 from quase_harness.encoding import Encoding
+from quase_harness.nn.ragged import on_device
 from quase_tasks.sdp import SDPSettings
 from quase_tasks.sdp.metric import Edge
 from quase_tasks.shared.heads import HeadScorer
@@ -32,10 +33,10 @@ class BiaffineParser(HeadScorer):
         dependents, heads, scores = self(encoding)
         gold = [(at, word, head + 1) for at, each in enumerate(examples) for head, word, _ in each.target]
         edges, words = np.array(gold, dtype=np.int64).reshape(-1, 3).T, len(dependents.values)
-        self.attachment += self.attachment.new_tensor([words - len({edge[:2] for edge in gold}), words])
+        self.attachment += on_device([words - len({edge[:2] for edge in gold}), words], scores.device)
 
         present = torch.zeros_like(scores)
-        present[tuple(torch.as_tensor(edges))] = 1
+        present[tuple(on_device(edges, scores.device))] = scores.new_ones(())
         real = dependents.mask()[:, :, None] & heads.mask()[:, None]
         edge_loss = functional.binary_cross_entropy_with_logits(
             scores, present, real.float(), reduction="sum"

@@ -10,7 +10,7 @@ from torch.nn import functional
 from quase_harness.data import Example
 from quase_harness.encoding import Encoding
 from quase_harness.nn.dropout import Dropout
-from quase_harness.nn.ragged import Ragged, rows_of
+from quase_harness.nn.ragged import Ragged, on_device, rows_of
 
 _BYTES_PER_WORD = 24
 _CHARACTER_WIDTH = 16
@@ -34,9 +34,7 @@ class CharacterCNN(nn.Module):
         distinct, index = np.unique(
             np.array([word.encode() for word in words], dtype=f"S{_BYTES_PER_WORD}"), return_inverse=True
         )
-        codes = torch.as_tensor(
-            distinct.view(np.uint8).reshape(len(distinct), -1), device=self.embedding.weight.device
-        )
+        codes = on_device(distinct.view(np.uint8).reshape(len(distinct), -1), self.embedding.weight.device)
         features = self.convolution(self.embedding(codes.long()).mT).relu()  # [distinct, filters, bytes]
         return rows_of((features * (codes > 0)[:, None]).amax(-1), index).float()
 
@@ -75,7 +73,7 @@ class Classifier(nn.Linear):
         """The mean; zero if there is nothing to classify."""
         if not gold:
             return vectors.sum() * 0
-        numbers = torch.tensor([self._numbers[label] for label in gold], device=vectors.device)
+        numbers = on_device([self._numbers[label] for label in gold], vectors.device)
         return functional.cross_entropy(self(vectors).float(), numbers)
 
     def decode(self, vectors: Tensor) -> list[str]:

@@ -11,7 +11,7 @@ from torch.utils.checkpoint import checkpoint
 
 from quase_harness import batching
 from quase_harness.errors import UsageError
-from quase_harness.nn.ragged import Ints, Ragged, ranges, rows_of
+from quase_harness.nn.ragged import Ints, Ragged, on_device, ranges, rows_of
 from quase_tasks.shared.layers import normalised
 
 _WORDS_PER_PASS = 20_000
@@ -75,7 +75,7 @@ class PredicateDetector(nn.Module):
 
     def loss(self, frames: Frames) -> Tensor:
         scores = self(frames.words)
-        is_predicate = scores.new_tensor(np.isin(np.arange(len(scores)), frames.rows))
+        is_predicate = on_device(np.isin(np.arange(len(scores)), frames.rows), scores.device).float()
         return _DETECTOR_WEIGHT * functional.binary_cross_entropy_with_logits(scores, is_predicate)
 
     def frames(self, words: Ragged, given: Sequence[Sequence[int] | None]) -> Frames:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn import functional
 
 from quase_harness.data import Example
 from quase_harness.encoding import Encoding
-from quase_harness.nn.ragged import Ragged
+from quase_harness.nn.ragged import Ragged, on_device
 from quase_tasks.shared.heads import HeadScorer
 from quase_tasks.shared.layers import Classifier
 from quase_tasks.shared.task import BiaffineSettings
@@ -36,7 +35,7 @@ class TreeParser(HeadScorer):
         )
         relations = [relation for tree in trees for _, relation in tree]
         return (
-            functional.cross_entropy(by_word.values, torch.as_tensor(edges[2], device=scores.device))
+            functional.cross_entropy(by_word.values, on_device(edges[2], scores.device))
             + self.classifier.loss(self.edge_features(dependents, heads, edges), relations)
             + self.tagger.loss(dependents.values, [tag for each in examples for tag in each.target["tags"]])
         )

@@ -1,13 +1,12 @@
-"""s-QuASE Model V as a careful user would train it with plain transformers.
-
-bf16 where the harness uses it, fused AdamW, batches grouped by length and padded to their longest,
-tokenised ahead of time. There is a row for each QA pair.
-"""
+"""s-QuASE Model V: bf16, fused AdamW, and a row for each QA pair, tokenised ahead of time."""
 
 import torch
 from torch import nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
+
+from quase_harness.runtime import Runtime
+from quase_harness.timing.measuring import timed
 
 
 def blocks(config, count, attention):
@@ -53,40 +52,44 @@ class ModelV(nn.Module):
         return functional.cross_entropy(self.output(z).float().masked_fill(~s_mask[..., None], -1e4), answers)
 
 
-class PlainLoop:
-    def __init__(self, backbone, contexts, runtime, *, attention, batch_pairs, steps):
-        self.runtime = runtime
-        self.model = ModelV(backbone, attention).to(runtime.device).train()
-        self.optimiser = torch.optim.AdamW(self.model.parameters(), lr=1e-5, weight_decay=0, fused=True)
-        tokenizer = AutoTokenizer.from_pretrained(backbone)
-        pairs = [(context.text, question) for context in contexts for question in context.questions]
-        # The whole corpus is sorted, by sentence length in steps of four and then by question length,
-        # which leaves little padding on either side. The timed batches are spread evenly over that order.
-        pairs.sort(
-            key=lambda pair: (len(tokenizer.tokenize(pair[0])) // 4, len(tokenizer.tokenize(pair[1].text)))
-        )
-        starts = (int((step + 0.5) / steps * (len(pairs) - batch_pairs)) for step in range(steps))
-        self.batches = [self.collate(tokenizer, pairs[start : start + batch_pairs]) for start in starts]
+def loop(backbone, pairs, batch, *, attention="eager", frozen=False, as_published=False):
+    """The pairs come grouped by length, and a batch is padded to its longest.
 
-    def collate(self, tokenizer, pairs):
-        options = {"padding": True, "truncation": True, "return_tensors": "pt"}
-        sentences = tokenizer([text for text, _ in pairs], max_length=128, **options)
-        questions = tokenizer([question.text for _, question in pairs], max_length=24, **options)
-        spans = (question.answers[0] for _, question in pairs)
+    The authors' recipe is in fp32, and pads every sentence to 64 pieces and every question to 24.
+    """
+    runtime = Runtime.choose(precision="fp32" if as_published else "auto")
+    model = ModelV(backbone, attention).to(runtime.device).train()
+    if frozen:
+        model.bert.requires_grad_(False).eval()
+    trained = [each for each in model.parameters() if each.requires_grad]
+    optimiser = torch.optim.AdamW(trained, lr=1e-5, weight_decay=0, fused=True)
+    tokenizer = AutoTokenizer.from_pretrained(backbone)
+
+    def collate(some):
+        questions, texts, spans = zip(*some, strict=True)
+        options = {
+            "padding": "max_length" if as_published else True,
+            "truncation": True,
+            "return_tensors": "pt",
+        }
+        sentences = tokenizer(texts, max_length=64 if as_published else 384, **options)
         answers = [
-            [sentences.char_to_token(row, at) for at in (start, end - 1)]
+            [sentences.char_to_token(row, at) or 0 for at in (start, end - 1)]
             for row, (start, end) in enumerate(spans)
         ]
-        return [each.to(self.runtime.device) for each in (sentences, questions, torch.tensor(answers))]
+        parts = (sentences, tokenizer(questions, max_length=24, **options), torch.tensor(answers))
+        return [each.to(runtime.device) for each in parts]
 
-    def __call__(self):
-        """Train on the timed batches, and return the number of pairs."""
-        for batch in self.batches:
-            with self.runtime.autocast():
-                loss = self.model(*batch)
+    batches = [collate(pairs[at : at + batch]) for at in range(0, len(pairs), batch)]
+
+    def train():
+        for each in batches:
+            with runtime.autocast():
+                loss = model(*each)
             loss.backward()
-            nn.utils.clip_grad_norm_(self.model.parameters(), 1.0, foreach=True)
-            self.optimiser.step()
-            self.optimiser.zero_grad()
-        assert loss.isfinite()  # also waits for a GPU
-        return sum(len(answers) for _, _, answers in self.batches)
+            nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+        assert loss.isfinite()
+
+    return timed(len(pairs), train)

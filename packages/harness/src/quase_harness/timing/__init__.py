@@ -1,0 +1,1 @@
+"""`harness bench`: what a plugin gets through in a second, and in how much memory."""
