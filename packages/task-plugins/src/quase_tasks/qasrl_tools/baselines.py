@@ -1,19 +1,17 @@
 """`generate` and `answer`: the 2015 baselines, trained and scored."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import qasrl_core
 from qasrl_core.baselines import answers, generation
-from qasrl_core.baselines.features import ParsedVerb, parsed_verbs
+from qasrl_core.baselines.features import parsed_verbs
 from qasrl_core.sources.qasrl_2015 import QASRL2015
 from quase_harness import progress
-from quase_harness.data import Example, joined, word_spans
-from quase_harness.errors import FileError, UsageError
+from quase_harness.errors import FileError
+from quase_harness.failures import explained
 from quase_harness.leaks import key_of
-from quase_harness.request import SAMPLE_BACKBONE
+from quase_harness.request import EncoderRequest
 from quase_tasks.qasrl import QASRL
 from quase_tasks.qasrl_tools.parsers import Parsers
 
@@ -26,11 +24,11 @@ class Experiment:
 
     def __init__(self, train: Path | None, test: Path | None, parsers: Parsers) -> None:
         self._parsers = parsers
-        self._paths = [
+        paths = [
             parsers.corpus_file(given, QASRL(), QASRL2015.corpus, split, option)
             for given, split, option in ((train, "train", "--train"), (test, "dev", "--test"))
         ]
-        learned, scored = map(qasrl_core.read, self._paths)
+        learned, scored = map(qasrl_core.read, paths)
         held_out = {key_of(each.tokens) for each in scored}
         kept = [each for each in learned if key_of(each.tokens) not in held_out]
         self._left_out = len(learned) - len(kept)
@@ -39,7 +37,7 @@ class Experiment:
             parsed_verbs(kept, trees[: len(kept)]),
             parsed_verbs(scored, trees[len(kept) :]),
         )
-        for path, verbs in zip(self._paths, (self.train, self.test), strict=True):
+        for path, verbs in zip(paths, (self.train, self.test), strict=True):
             if not verbs:
                 raise FileError(path, None, "it has no valid question on a sentence of its own")
 
@@ -71,8 +69,6 @@ class Experiment:
         }
 
     def answer(self, *, neural: bool) -> dict[str, Any]:
-        if neural and self._left_out:
-            raise UsageError("--neural needs a training file that shares no sentence with the test file.")
         with progress.step("Training the answer classifier"):
             predicted = answers.AnswerIdentifier(self.train).predict(self.test)
         accuracy = {
@@ -80,26 +76,17 @@ class Experiment:
             "classifier": answers.accuracy(self.test, predicted),
         }
         if neural:
-            accuracy["neural"] = answers.accuracy(self.test, self._neural_heads())
+            accuracy["neural"] = answers.accuracy(self.test, self._pointed())
         return {"accuracy": accuracy, **self._about()}
 
-    def _neural_heads(self) -> list[int]:
-        """The head, in the best parse, of the span that a model of the task `mrc` points at."""
-        parsers, (train, test) = self._parsers, self._paths
-        if parsers.sample:  # the files are the sample's already, and --corpus names their reader
-            parsers = parsers.changed({"sample": False, "backbone": parsers.backbone or SAMPLE_BACKBONE})
-        files = {"corpus": QASRL2015.name, "train": train, "test": test, "test_size": 2}
-        model = parsers.train("mrc", **files, set={"task.epochs": 2, "task.batch_words": 800})["model"]
-        asked = answers.questions(self.test)
-        examples = [Example([qa.question, joined(verb.sentence.tokens)]) for verb, qa in asked]
-        spans = parsers.load(model).predict(examples)
-        return [
-            _head(verb, span["answer_start"], span["text"])
-            for (verb, _), span in zip(asked, spans, strict=True)
-        ]
+    def _pointed(self) -> list[int]:
+        from quase_harness.runtime import Runtime
+        from quase_tasks.qasrl_tools.pointer import point
 
-
-def _head(verb: ParsedVerb, start: int, text: str) -> int:
-    ends: Sequence[int] = [end for _, end in word_spans(verb.sentence.tokens)]
-    first, last = (bisect_right(ends, at) for at in (start, start + max(0, len(text) - 1)))
-    return verb.trees[0].heads_of(range(first, last + 1))[0]
+        parsers, label = self._parsers, "Fine-tuning the backbone to answer"
+        backbone = EncoderRequest(
+            encoder="bert", backbone=parsers.backbone, sample=parsers.sample
+        ).backbone_name
+        train, test = map(answers.questions, (self.train, self.test))
+        with explained(label), progress.step(label):
+            return point(train, test, backbone, Runtime.choose(parsers.device))
