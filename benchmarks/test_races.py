@@ -58,7 +58,7 @@ def test_model_v(race, model_v_race, backbone, epochs):
 
 
 def test_model_v_frozen(race, model_v_race, epochs, report):
-    changes = {"epochs": 8, "backbone_epochs": 0}  # the one reading of each text is charged to 8, not to 60
+    changes = {"epochs": 12, "backbone_epochs": 0}  # the one reading of each text is charged to 12, not to 60
     frozen = race("Model V, frozen", "pairs", model_v_race(workloads.qamr(), 10, 72, 3, changes, frozen=True))
     if tuned := epochs.get("tuned"):
         harness, *peers = (4 / median(tuned[who].rates) + 60 / median(frozen[who].rates) for who in frozen)
@@ -67,7 +67,7 @@ def test_model_v_frozen(race, model_v_race, epochs, report):
 
 def test_model_v_on_paragraphs(race, model_v_race):
     changes = {**installed().encoders["s-quase"].for_paragraphs("paper"), "epochs": 1}
-    race("Model V on SQuAD", "pairs", model_v_race(workloads.squad(), 12, changes["batch_pairs"], 4, changes))
+    race("Model V on SQuAD", "pairs", model_v_race(workloads.squad(), 16, changes["batch_pairs"], 4, changes))
 
 
 def trainers(backbone, items, batch):

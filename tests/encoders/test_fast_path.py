@@ -62,6 +62,19 @@ def test_gradients_match(build, backbone, family):
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
 
 
+def test_gradients_in_bf16_point_the_same_way(build):
+    gradients = []
+    for precision in ("fp32", "bf16"):
+        model = build()[0]
+        with Runtime.choose("cpu", precision).autocast():
+            vectors = model(INPUTS).vectors
+        vectors[:, 0].sum().backward()
+        layer = model.backbone.model.encoder.layer[0]
+        parts = (layer.attention.self.query, layer.attention.output.dense, layer.output.dense)
+        gradients.append([each.grad.flatten() for part in parts for each in part.parameters()])
+    assert all((a - b).norm() < 0.05 * a.norm() for a, b in zip(*gradients, strict=True))
+
+
 def test_a_model_that_bypasses_packed_attention_is_an_error_and_not_a_leak(build):
     model = build(family="modernbert")[0]
     model.backbone.model.config._attn_implementation = "eager"

@@ -37,6 +37,11 @@ def test_batches_hold_each_item_once_and_keep_to_the_budget(lengths, budget, shu
     assert all(len(batch) == 1 or sum(lengths[index] for index in batch) <= budget for batch in batches)
 
 
+def test_an_item_fills_the_gap_of_an_earlier_batch_within_reach():
+    assert batching.fill(range(4), [5, 6, 3, 2], 8) == [[0], [1], [2, 3]]
+    assert batching.fill(range(4), [5, 6, 3, 2], 8, reach=2) == [[0, 2], [1, 3]]
+
+
 def test_small_training_sets_get_more_epochs_unless_the_user_names_a_number():
     assert [TaskSettings().epochs_for(steps) for steps in (1, 100, 1000)] == [50, 20, 10]
     assert TaskSettings(epochs=2).epochs_for(1) == 2

@@ -7,16 +7,22 @@ import numpy as np
 _BATCHES_PER_POOL = 20
 
 
-def fill(order: Iterable[int], costs: Sequence[float], budget: float) -> list[list[int]]:
-    """Cut `order` into batches that cost at most `budget`. An item over the budget goes alone."""
+def fill(order: Iterable[int], costs: Sequence[float], budget: float, reach: int = 1) -> list[list[int]]:
+    """Cut `order` into batches that cost at most `budget`. An item over the budget goes alone.
+
+    An item joins the first of the last `reach` batches that has room, so more of them leave fewer gaps.
+    """
     batches: list[list[int]] = []
-    spent = 0.0
+    spent: list[float] = []
     for index in order:
-        if not batches or spent + costs[index] > budget:
-            batches.append([])
-            spent = 0
-        batches[-1].append(int(index))
-        spent += costs[index]
+        for at in range(max(0, len(batches) - reach), len(batches)):
+            if spent[at] + costs[index] <= budget:
+                batches[at].append(int(index))
+                spent[at] += costs[index]
+                break
+        else:
+            batches.append([int(index)])
+            spent.append(costs[index])
     return batches
 
 

@@ -14,6 +14,8 @@ from quase_harness import batching
 from quase_harness.data import Context
 from quase_harness.nn.answer_span import covering
 
+_OPEN_BATCHES = 8  # the optimiser's step takes as long for a batch with gaps
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -71,5 +73,5 @@ def shuffled_batches(
         groups += [[shared[index] for index in part] for part in parts]
 
     costs = [sum(cost(pair, settings) for pair in group) for group in groups]
-    batches = batching.fill(rng.permutation(len(groups)), costs, settings.batch_pairs)
+    batches = batching.fill(rng.permutation(len(groups)), costs, settings.batch_pairs, _OPEN_BATCHES)
     return [[pair for index in batch for pair in groups[index]] for batch in batches]

@@ -105,9 +105,32 @@ def _norm(states: Tensor, norm: nn.LayerNorm) -> Tensor:
 def _linear(states: Tensor, *layers: nn.Linear) -> Tensor:
     """The layers' outputs side by side."""
     bias = _joined([layer.bias for layer in layers], states.dtype)
-    if states.is_cpu and states.dtype == torch.bfloat16 and not torch.is_grad_enabled() and _has_onednn():
-        return torch.ops.mkldnn._linear_pointwise(states, _laid_out(layers), bias, "none", [], "")  # type: ignore[no-any-return]
-    return functional.linear(states, _joined([layer.weight for layer in layers], states.dtype), bias)
+    quick = states.is_cpu and states.dtype == torch.bfloat16 and _has_onednn()
+    if quick and not torch.is_grad_enabled():
+        return _onednn_linear(states, _laid_out(layers), bias)
+    weight = _joined([layer.weight for layer in layers], states.dtype)
+    return (_QuickLinear.apply if quick else functional.linear)(states, weight, bias)  # type: ignore[no-any-return]
+
+
+def _onednn_linear(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """It adds the bias inside the product, where torch first fills the output with it."""
+    return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")  # type: ignore[no-any-return]
+
+
+class _QuickLinear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        context.save_for_backward(states, weight)
+        return _onednn_linear(states, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, Tensor]:
+        states, weight = context.saved_tensors
+        return (
+            gradient @ weight,
+            gradient.T @ states if context.needs_input_grad[1] else None,
+            gradient.sum(0),
+        )
 
 
 def _joined(weights: Sequence[Tensor], dtype: torch.dtype) -> Tensor:

@@ -39,6 +39,8 @@ class Products(TorchDispatchMode):
     ) -> Any:
         if func in (aten.mm.default, aten.addmm.default):
             self.flops += 2 * args[-2].numel() * args[-1].shape[1]
+        elif str(func) == "mkldnn._linear_pointwise.default":
+            self.flops += 2 * args[0].shape[0] * args[1].numel()
         elif func in (aten.mkldnn_rnn_layer_backward.default, aten._cudnn_rnn_backward.default):
             weights = args[1] if isinstance(args[1], list) else args[1:3]
             # The backward pass takes twice the forward pass, which is counted here too.
