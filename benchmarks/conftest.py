@@ -10,6 +10,11 @@ import racing
 import workloads
 
 LINES = pytest.StashKey()
+_WAITING = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def pytest_addoption(parser):
@@ -63,8 +68,10 @@ def command():
 
     def command(*arguments):
         line = [sys.executable, "-m", "quase_harness", *map(str, arguments), "--json"]
-        with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
-            return json.load(process.stdout), os.wait4(process.pid, 0)[2].ru_maxrss // 1024
+        # A child's peak starts from its parent's, so a small process stands between.
+        done = subprocess.run([sys.executable, "-c", _WAITING, *line], stdout=subprocess.PIPE, check=True)
+        document, kilobytes = done.stdout.splitlines()
+        return json.loads(document), int(kilobytes) // 1024
 
     return command
 

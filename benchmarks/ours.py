@@ -4,6 +4,7 @@ import os
 from tempfile import mkdtemp
 
 import quase_harness
+from quase_harness import memory
 from quase_harness.checkpoint import Checkpoint
 from quase_harness.registry import installed
 from quase_harness.runtime import Runtime
@@ -32,6 +33,8 @@ def _small_run(backbone, task, **options):
 
 def fine_tuning(backbone, task, file):
     os.environ["HARNESS_HOME"] = mkdtemp(dir=file.parent)
+    # Like the peers, and like the batches of a longer run, the passes reuse the first one's memory.
+    memory.release_freed = lambda: None
 
     def train():
         quase_harness.prune_cache(kind=["fit"])

@@ -2,12 +2,12 @@
 
 import csv
 import json
-import subprocess
-import sys
 from itertools import groupby
 from random import Random
 
 import pytest
+from pyarrow import json as arrow_json
+from pyarrow import parquet
 
 from sample_world.lexicon import NAMES
 
@@ -54,10 +54,7 @@ def write_json(path, count):
 
 def write_parquet(path, count):
     write_jsonl(lines := path.with_suffix(".jsonl"), count)
-    # In another process, since a child's peak memory starts from that of its parent.
-    code = "import sys, pyarrow.json as j, pyarrow.parquet as p; a, b = sys.argv[1:]; "
-    code += "p.write_table(j.read_json(a), b)"
-    subprocess.run([sys.executable, "-c", code, lines, path], check=True)
+    parquet.write_table(arrow_json.read_json(lines), path)
 
 
 @pytest.mark.parametrize("count", [50_000, 500_000])

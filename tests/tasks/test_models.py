@@ -137,3 +137,15 @@ def test_every_encoder_runs_on_every_task(run, name, model, encoder, tune):
         set={"task.epochs": 1},
     )
     assert result["gain"]["mean"] == pytest.approx(result["score"]["mean"] - result["baseline"]["mean"])
+
+
+def test_antecedents_lie_before_their_mention_and_within_reach(monkeypatch):
+    network = head("coref", "simple", sample("coref", 1))
+    vectors, mention = torch.randn(200, network.coarse.in_features), torch.randn(200)
+    whole = network._links(vectors, mention)
+    monkeypatch.setattr("quase_tasks.coref.models._MENTIONS_PER_PASS", 60)
+    torch.testing.assert_close(network._links(vectors, mention)[0], whole[0])
+    monkeypatch.setattr("quase_tasks.coref.models._FARTHEST", 20)
+    scores, candidates = network._links(vectors, mention)
+    distances = (torch.arange(200)[:, None] - candidates)[scores[:, 1:].isfinite()]
+    assert (distances.min(), distances.max()) == (1, 20 + 60 - 1)

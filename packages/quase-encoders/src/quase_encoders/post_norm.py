@@ -109,7 +109,7 @@ def _linear(states: Tensor, *layers: nn.Linear) -> Tensor:
     if quick and not torch.is_grad_enabled():
         return _onednn_linear(states, _laid_out(layers), bias)
     weight = _joined([layer.weight for layer in layers], states.dtype)
-    return (_QuickLinear.apply if quick else functional.linear)(states, weight, bias)  # type: ignore[no-any-return]
+    return (_QuickLinear.apply if quick else functional.linear)(states, weight, bias)
 
 
 def _onednn_linear(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:

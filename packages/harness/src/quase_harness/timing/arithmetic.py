@@ -26,7 +26,7 @@ def matmul_rate(runtime: Runtime) -> float:
 
 
 class Products(TorchDispatchMode):
-    """Counts the operations in linear layers and LSTMs, but not in attention or convolutions."""
+    """Counts the operations in linear layers, and in LSTMs and convolutions that train; not in attention."""
 
     flops = 0
 
@@ -41,8 +41,10 @@ class Products(TorchDispatchMode):
             self.flops += 2 * args[-2].numel() * args[-1].shape[1]
         elif str(func) == "mkldnn._linear_pointwise.default":
             self.flops += 2 * args[0].shape[0] * args[1].numel()
+        # A backward pass takes twice the forward pass, which is counted with it.
         elif func in (aten.mkldnn_rnn_layer_backward.default, aten._cudnn_rnn_backward.default):
             weights = args[1] if isinstance(args[1], list) else args[1:3]
-            # The backward pass takes twice the forward pass, which is counted here too.
             self.flops += 6 * args[0][..., 0].numel() * sum(each.numel() for each in weights)
+        elif func is aten.convolution_backward.default:
+            self.flops += 6 * args[0].numel() * args[2][0].numel()
         return func(*args, **(kwargs or {}))

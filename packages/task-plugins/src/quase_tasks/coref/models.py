@@ -27,6 +27,7 @@ from quase_tasks.shared.layouts import Span
 
 _DISTANCES = (1, 2, 3, 4, 5, 8, 16, 32, 64)  # where the buckets begin
 _MENTIONS_PER_PASS = 1000
+_FARTHEST = 4000  # candidates before a pass: about 10,000 words. A novel would else cost by the square
 _MOST_ATTENTION = 15  # bounds a word's attention score, whose exponential is summed
 
 
@@ -99,22 +100,24 @@ class SpanRanker(TaskModel):
         own, other = self.sides(vectors).chunk(2, dim=-1)
         numbers = torch.arange(len(vectors), device=vectors.device)
         scores, candidates = [], []
-        for rows in numbers.split(_MENTIONS_PER_PASS):
+        for start in range(0, len(vectors), _MENTIONS_PER_PASS):
+            end, first = start + _MENTIONS_PER_PASS, max(0, start - _FARTHEST)
+            rows, earlier = slice(start, end), slice(first, end)
             some = vectors[rows]
-            buckets = torch.bucketize(rows[:, None] - numbers, numbers.new_tensor(_DISTANCES), right=True)
-            coarse = (self.coarse(some) @ vectors.T).float() / math.sqrt(vectors.shape[1])
-            coarse = coarse + mention[rows, None] + mention + _picked(self.coarse_distance, buckets)
+            distances = numbers[rows, None] - numbers[earlier]
+            buckets = torch.bucketize(distances, on_device(_DISTANCES, vectors.device), right=True)
+            coarse = (self.coarse(some) @ vectors[earlier].T).float() / math.sqrt(vectors.shape[1])
+            coarse = coarse + mention[rows, None] + mention[earlier] + _picked(self.coarse_distance, buckets)
             coarse, chosen = coarse.masked_fill(buckets == 0, -math.inf).topk(
-                min(self._settings.antecedents, len(vectors))
+                min(self._settings.antecedents, len(vectors), _MENTIONS_PER_PASS)
             )
+            buckets, chosen = buckets.gather(1, chosen), chosen + first
             hidden = (
                 self.product(some[:, None] * _picked(vectors, chosen))
                 + own[rows, None]
                 + _picked(other, chosen)
             )
-            scores.append(
-                coarse + self.link(hidden + _picked(self.distance, buckets.gather(1, chosen)))[..., 0]
-            )
+            scores.append(coarse + self.link(hidden + _picked(self.distance, buckets))[..., 0])
             candidates.append(chosen)
         return functional.pad(torch.cat(scores), (1, 0)), torch.cat(candidates)
 
