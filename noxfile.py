@@ -1,4 +1,4 @@
-"""`nox` runs the checks and the tests; `nox -s bench` runs the benchmarks."""
+"""`nox` runs the checks and the tests; `nox -s bench` runs the benchmarks, and `nox -s gpu` a GPU's."""
 
 from pathlib import Path
 
@@ -34,3 +34,10 @@ def bench(session: nox.Session) -> None:
     """Needs HARNESS_DATA and an idle machine."""
     session.install(*DEV, *PACKAGES)
     session.run("pytest", "benchmarks", "--benchmark-columns=mean", "--benchmark-sort=name", *session.posargs)
+
+
+@nox.session
+def gpu(session: nox.Session) -> None:
+    """The GPU's tests and benchmarks. They need HARNESS_DATA, and download no model."""
+    session.install(*DEV, *PACKAGES)
+    session.run("pytest", "-m", "gpu", "tests", "benchmarks", "--benchmark-quiet", *session.posargs)

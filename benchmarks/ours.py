@@ -11,6 +11,8 @@ from quase_harness.runtime import Runtime
 from quase_harness.steps.freezing import encoded
 from quase_harness.timing.measuring import timed
 
+_EPOCHS = 3  # a run's first step also pages its weights in, which the peers have done before they are timed
+
 
 def pretraining(backbone, encoder, contexts, changes):
     """Unlike the peers', its time includes setting up the optimiser."""
@@ -25,9 +27,9 @@ def pretraining(backbone, encoder, contexts, changes):
     return train
 
 
-def _small_run(backbone, task, **options):
+def _small_run(backbone, task, epochs=1, **options):
     sample = installed().tasks[task].sample
-    small = {"seeds": 1, "dev_size": 1, "test_size": 1, "set": {"task.epochs": 1}}
+    small = {"seeds": 1, "dev_size": 1, "test_size": 1, "set": {"task.epochs": epochs}}
     return quase_harness.run(encoder="bert", backbone=backbone, task=task, **small, **{**sample, **options})
 
 
@@ -38,9 +40,10 @@ def fine_tuning(backbone, task, file):
 
     def train():
         quase_harness.prune_cache(kind=["fit"])
-        result = _small_run(backbone, task, train=file)
+        result = _small_run(backbone, task, _EPOCHS, train=file)
         (rate,) = (step["per_second"] for step in result["steps"] if step["per_second"])
-        return result["sizes"]["train"], result["sizes"]["train"] / rate
+        items = _EPOCHS * result["sizes"]["train"]
+        return items, items / rate
 
     return train
 

@@ -72,4 +72,4 @@ class FeatureSettings(Settings):
     disk_cap_gb: float = Field(default=8, ge=0)
     """The frozen features of a split that would take more than this are computed live."""
     whole_split_words: int = Field(default=50_000, ge=0)
-    """A split of more words, of which a run uses under half, is encoded only where it is used."""
+    """A split of more words, of which a run uses little, is encoded only where it is used."""
