@@ -156,6 +156,11 @@ def test_one_compiled_graph_serves_every_block_and_size(build):
     assert counter.frame_count == 1
 
 
+def test_a_model_loaded_in_inference_mode_runs_in_bf16(build):
+    with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+        assert deepcopy(build()[0])(INPUTS).vectors.isfinite().all()
+
+
 @pytest.mark.parametrize("change", ["step", "load", "data"])
 def test_weights_kept_in_bf16_follow_the_model(build, change):
     model = build()[0]

@@ -150,7 +150,8 @@ def _laid_out(layers: Sequence[nn.Linear]) -> Tensor:
     """The weights in bf16 and in the kernel's own order, kept for as long as they do not change."""
     weights = [layer.weight for layer in layers]
     # A fused optimiser leaves a tensor's version as it was, so the first rows are compared too.
-    versions, rows = [each._version for each in weights], torch.cat([each[0] for each in weights])
+    versions = [0 if each.is_inference() else each._version for each in weights]
+    rows = torch.cat([each[0] for each in weights])
     known = _LAID_OUT.get(layers[0])
     if not (known and known[0] == versions and torch.equal(known[1], rows)):
         ordered = torch.ops.mkldnn._reorder_linear_weight(_joined(weights, torch.bfloat16), _USUAL_ROWS)
