@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch._dynamo.testing import CompileCounter
 from torch.nn.functional import scaled_dot_product_attention
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 import tiny
 from devices import on_a_gpu
 from quase_encoders import post_norm
 from quase_encoders.packing import Packing
 from quase_encoders.plugin import BertEncoder
+from quase_encoders.transformer import Transformer
 from quase_harness.checkpoint import Checkpoint
 from quase_harness.errors import RunError, UsageError
 from quase_harness.runtime import Runtime
@@ -80,6 +81,13 @@ def test_a_model_that_bypasses_packed_attention_is_an_error_and_not_a_leak(build
     model.backbone.model.config._attn_implementation = "eager"
     with pytest.raises(RunError, match="packed"):
         model(INPUTS)
+
+
+def test_a_model_without_attention_runs_padded():
+    config = AutoConfig.for_model(
+        "fnet", vocab_size=9, hidden_size=8, num_hidden_layers=1, intermediate_size=8
+    )
+    assert not Transformer(AutoModel.from_config(config)).packed
 
 
 def test_a_backbone_with_few_positions_works(tmp_path):

@@ -47,19 +47,19 @@ def finish(block: Block, states: Tensor, attended: Tensor) -> Tensor:
 
 
 @cache
-def compiled(backend: str = "inductor") -> Callable[[Block, Tensor, Tensor], Tensor]:
+def compiled() -> Callable[[Block, Tensor, Tensor], Tensor]:
     """One graph for every block and number of rows. On a CPU it would take longer to build than it saves."""
-    function = torch.compile(finish, dynamic=True, backend=backend)
+    function = torch.compile(finish, dynamic=True)
     return torch._dynamo.config.patch(suppress_errors=True)(function)  # type: ignore[no-any-return]
 
 
 def blocks_of(model: Any) -> list[Block]:
-    """None if the model is of another design."""
-    config, heads = model.config, model.config.num_attention_heads
+    """Empty if the model is of another design."""
+    config = model.config
     if config.model_type == "distilbert":
-        return [_of_distilbert(layer, heads) for layer in model.transformer.layer]
+        return [_of_distilbert(layer, config.num_attention_heads) for layer in model.transformer.layer]
     if config.model_type in ("bert", "camembert", "electra", "roberta", "xlm-roberta"):
-        return [_of_bert(layer, heads) for layer in model.encoder.layer]
+        return [_of_bert(layer, config.num_attention_heads) for layer in model.encoder.layer]
     return []
 
 
