@@ -28,9 +28,9 @@ def conll(*sentences):
 
 def test_a_run_has_both_arms_a_gain_and_its_origin_with_no_network(run, monkeypatch, home):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was tried"))
-    result = run(seeds=2, set={"task.epochs": 15})
+    result = run(seeds=2, set={"task.epochs": 25})
     score, baseline, gain = result["score"], result["baseline"], result["gain"]
-    assert all(10 < each < 100 for each in score["runs"] + baseline["runs"])
+    assert all(20 < each < 100 for each in score["runs"] + baseline["runs"])
     assert gain["low"] < gain["mean"] == pytest.approx(score["mean"] - baseline["mean"])
     assert (gain["verdict"] == "no clear effect") == (gain["low"] <= 0 <= gain["high"])
     assert gain["resampled_units"] == 30  # documents
