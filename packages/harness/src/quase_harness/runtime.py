@@ -27,7 +27,7 @@ class Runtime(BaseModel, frozen=True):
         if device not in available:
             raise UsageError(f"There is no device '{device}' here. Choices: auto, {', '.join(available)}.")
         if precision == "auto":
-            precision = "bf16" if _has_native_bf16(device) else "fp32"
+            precision = "bf16" if has_native_bf16(device) else "fp32"
         return cls(device=device, kind=torch.device(device).type, precision=precision)
 
     @property
@@ -38,7 +38,7 @@ class Runtime(BaseModel, frozen=True):
         return torch.autocast(self.kind, torch.bfloat16, enabled=self.precision == "bf16")
 
 
-def _has_native_bf16(device: str) -> bool:
+def has_native_bf16(device: str) -> bool:
     """Emulated bf16 is slower than fp32."""
     if device == "cpu":
         return bool(torch.cpu._is_avx512_bf16_supported())

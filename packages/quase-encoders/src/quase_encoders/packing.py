@@ -13,6 +13,7 @@ from torch.nn import functional
 from quase_harness import batching
 from quase_harness.nn.dropout import dropped
 from quase_harness.nn.ragged import Ints, on_device, ranges, rows_of, starts_of
+from quase_harness.runtime import has_native_bf16
 
 # The CPU builds a bf16 kernel for each new number of rows, which takes longer than using it.
 _ROW_MULTIPLE = 32
@@ -77,7 +78,7 @@ class Packing:
 @cache
 def _has_flash(device: torch.device) -> bool:
     built = device.type == "cuda" and torch.backends.cuda.is_flash_attention_available()
-    return built and torch.cuda.get_device_capability(device)[0] >= 8
+    return built and has_native_bf16(str(device))  # the kernel needs the same GPUs
 
 
 class _Bins:

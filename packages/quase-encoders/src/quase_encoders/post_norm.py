@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from quase_encoders.packing import Packing
 from quase_harness.nn.ragged import Ints, rows_of
+from quase_harness.runtime import has_native_bf16
 
 
 class Block(NamedTuple):
@@ -139,7 +140,7 @@ def _joined(weights: Sequence[Tensor], dtype: torch.dtype) -> Tensor:
 
 @cache
 def _has_onednn() -> bool:
-    return torch.backends.mkldnn.is_available() and bool(torch.cpu._is_avx512_bf16_supported())
+    return torch.backends.mkldnn.is_available() and has_native_bf16("cpu")
 
 
 _LAID_OUT: WeakKeyDictionary[nn.Module, tuple[list[int], Tensor, Tensor]] = WeakKeyDictionary()
