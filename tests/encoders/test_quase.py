@@ -97,6 +97,17 @@ def test_it_learns_to_answer_and_still_does_after_saving(build, tmp_path, encode
     assert plugin.answer(plugin.load(tmp_path, None, settings).eval(), CONTEXTS, settings) == ANSWERS
 
 
+@pytest.mark.parametrize("attention_flow", [False, True])
+def test_models_ii_and_iii_learn_to_answer_through_an_mlp(build, tmp_path, attention_flow):
+    design = {"modelling_blocks": 1, "interaction_blocks": 0, "attention_flow": attention_flow}
+    schedule = {"epochs": 150, "learning_rate": 2e-3, "dropout": 0, "backbone_epochs": None}
+    model, plugin, settings = build("s-quase", recipe="paper", **design, **schedule)
+    assert not hasattr(model, "interaction")
+    plugin.pretrain(model, CONTEXTS, settings, CPU)
+    plugin.save(model, tmp_path)
+    assert plugin.answer(plugin.load(tmp_path, None, settings).eval(), CONTEXTS, settings) == ANSWERS
+
+
 def test_model_v_has_the_papers_blocks(build):
     model = build("s-quase", recipe="paper")[0]
     stacks = (model.sentence_modelling, model.question_modelling, model.interaction)

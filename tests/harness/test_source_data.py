@@ -116,3 +116,19 @@ def test_one_byte_of_evidence_trains_again(pretrain, tmp_path):
     page = folder / "evidence/wikipedia/triviaqa-0.txt"
     page.write_text(page.read_text().replace(".", "!", 1))
     assert pretrain("triviaqa", **options)["model"] != before
+
+
+def test_one_source_of_a_union_can_have_its_own_budget(pretrain):
+    whole = pretrain("qamr")["qa_data"]["available"]
+    assert pretrain("qamr+qa-re", source_pairs={"qa-re": 7})["qa_data"]["available"] == whole + 7
+    for wrong, cause in (("qa-re=many", "one number"), ("7", "whose budget"), ("squad=7", "whose budget")):
+        with pytest.raises(UsageError, match=cause):
+            pretrain("qamr+qa-re", source_pairs=wrong)
+
+
+def test_asking_another_sources_questions_changes_no_training(pretrain, home):
+    alone, both = pretrain("qamr"), pretrain("qamr", also_ask="squad")
+    assert len(list(home.glob("steps/encoder/*/"))) == 1
+    assert (both["qa"]["f1"], list(both["qa"]["by_source"])) == (alone["qa"]["f1"], ["qamr", "squad"])
+    saved = both["qa"]["by_source"]["squad"]
+    assert quase_harness.score(saved["predictions"], task="mrc")["score"] == pytest.approx(saved["f1"])

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
         predict,
         pretrain,
         prune_cache,
+        rank,
         report,
+        reproduce,
         run,
         score,
     )
@@ -50,7 +52,9 @@ __all__ = [
     "predict",
     "pretrain",
     "prune_cache",
+    "rank",
     "report",
+    "reproduce",
     "run",
     "score",
 ]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -14,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from quase_harness import catalogue, files, saved, upkeep
 from quase_harness.errors import FileError, UsageError, unknown_name
 from quase_harness.failures import explained
-from quase_harness.jobs import FORMAT
 from quase_harness.lines import read_json, suffix_of, write_whole
 from quase_harness.metric import add
 from quase_harness.plugins import QASource, TargetTask
@@ -54,23 +51,11 @@ def pretrain(
         options["set"] = {**options.get("set", {}), "pretrain.epochs": epochs}
     request = EncoderRequest.parse({"source": source, "encoder": encoder, **options})
     target = _new_folder(output)
-    from quase_harness.plan.encoder import EncoderPlan
+    from quase_harness.plan.encoder_cell import EncoderCell
     from quase_harness.plan.planner import Planner
-    from quase_harness.plan.pretraining import Pretraining
 
     with Store(files.home()).in_use() as store:
-        plan = EncoderPlan(request, Planner(store))
-        pretraining = Pretraining(plan)
-        document = {
-            "format": FORMAT,
-            **plan.origin(),
-            **pretraining.report,
-            "model": str(store.build(pretraining.model).folder),
-            "notes": plan.notes + pretraining.report["notes"],
-            "files": pretraining.files,
-            "settings": {"pretrain": pretraining.settings.model_dump()},
-        }
-        return _copied(document, target)
+        return _copied(EncoderCell(request, Planner(store)).check().run(), target)
 
 
 def matrix(
@@ -80,21 +65,46 @@ def matrix(
 
     A cell that fails has the status `failed`, and raises nothing. `ray` is an address, or True to start one.
     """
-    with _collecting_rarely(), Store(files.home()).in_use() as store:
-        from quase_harness.grid import cluster, estimates
-        from quase_harness.grid.options import expand
-        from quase_harness.grid.running import Matrix
-        from quase_harness.plan.planner import Planner
+    from quase_harness.grid.launching import launch
+    from quase_harness.grid.options import expand
 
-        requests = expand(Path(file) if file else None, options)
-        if dry_run:
-            return estimates.dry_run(Matrix(requests, Planner(store, download=False)), store)
-        if not ray:
-            return Matrix(requests, Planner(store)).run()
-        with cluster.connected(cluster.LOCAL if ray is True else ray):
-            workers = cluster.Cluster(store)
-            planner = Planner(store, choose_runtime=workers.choose_runtime)
-            return Matrix(requests, planner).run(workers.when_ready)
+    return launch(lambda: expand(Path(file) if file else None, options), dry_run=dry_run, ray=ray)
+
+
+def rank(file: str | Path | None = None, *, task: str, **options: Any) -> Document:
+    """Order sources by how well their encoders' frozen features fit a task's labels. No task is trained.
+
+    `file` and `options` are those of `matrix`.
+    """
+    from quase_harness import ranking
+
+    with Store(files.home()).in_use() as store:
+        return ranking.rank(Path(file) if file else None, {"task": task, **options}, store)
+
+
+def reproduce(
+    *names: str | Path,
+    all: bool = False,
+    paper: bool = False,
+    setup: str | Path | None = None,
+    format: str | None = None,
+    dry_run: bool = False,
+    ray: str | bool | None = None,
+    **options: Any,
+) -> Document:
+    """Run experiments, installed or in TOML files, and set their figures beside the published ones.
+
+    With no name, lists them. `paper` asks for the paper's own corpora. The file `setup`, and then
+    `options`, which are those of `run`, change the cells.
+    """
+    catalogue = installed().experiments
+    if not (names or all):
+        return {"experiments": catalogue.listing()}
+    from quase_harness.experiments import running
+
+    chosen = [*(catalogue if all else ()), *map(running.named, names)]
+    changes = running.Changes(paper, Path(setup) if setup else None, options)
+    return running.reproduce(chosen, changes, format or "table", dry_run=dry_run, ray=ray)
 
 
 def report(
@@ -257,12 +267,13 @@ def score(file: str | Path, *, task: str) -> Document:
 
 
 def list_plugins() -> Document:
-    """The installed sources, encoders and tasks, and the packages that did not load."""
+    """The installed sources, encoders, tasks and experiments, and the packages that did not load."""
     registry = installed()
     return {
         "sources": registry.sources.listing(),
         "encoders": registry.encoders.listing(),
         "tasks": registry.tasks.listing(),
+        "experiments": registry.experiments.listing(),
         "errors": list(registry.errors),
     }
 
@@ -280,20 +291,6 @@ def fetch_data(name: str, *names: str, all: bool = False, data_dir: Path | None 
     for entry in entries:
         entry.fetch(folder, everything=all)
     return {"corpora": [entry.describe(folder) for entry in entries]}
-
-
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A plan is a great many objects that stay, which Python would scan again and again.
-
-    What holds much memory does not wait for this: long steps collect their own garbage.
-    """
-    before = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 def _new_folder(output: str | Path | None) -> Path | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from quase_harness.plugins import Encoder, QASource, TargetTask
+    from quase_harness.plugins import Encoder, Experiment, QASource, TargetTask
 
 GROUP = "quase_harness"
 hookimpl = pluggy.HookimplMarker(GROUP)
@@ -34,4 +34,10 @@ def register_encoders() -> Iterable[Encoder[Any]]:
 @_hookspec
 def register_tasks() -> Iterable[TargetTask]:
     """Return the tasks that `--task` can name."""
+    return ()
+
+
+@_hookspec
+def register_experiments() -> Iterable[Experiment]:
+    """Return the experiments that `harness reproduce` can name."""
     return ()

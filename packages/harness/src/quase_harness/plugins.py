@@ -1,4 +1,4 @@
-"""The three kinds of plugin.
+"""The kinds of plugin.
 
 A plugin's module is imported whenever plugins are listed, so it imports torch and the like
 inside the methods that need them.
@@ -17,8 +17,12 @@ from quase_harness.errors import unknown_name
 from quase_harness.settings import EncoderSettings, TaskSettings
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
     from quase_harness.checkpoint import Checkpoint
     from quase_harness.data import Context, Remark
+    from quase_harness.encoding import Encoding
+    from quase_harness.experiments.outcome import Outcome
     from quase_harness.metric import Metric
     from quase_harness.models import EncoderModel, TaskModel
     from quase_harness.runtime import Runtime
@@ -92,6 +96,8 @@ class QAEncoder(Encoder[M]):
 
     baseline: str = "bert"
     """The encoder that it is compared with, on the same backbone."""
+    suits_pairs: bool = False
+    """It is meant for tasks on pairs of texts, and not for those on one."""
 
     def for_paragraphs(self, recipe: str) -> Mapping[str, Any]:
         """What changes in the default settings when the contexts are paragraphs rather than sentences."""
@@ -156,6 +162,13 @@ class TargetTask(Reader, ABC):
         """For a report: the annotations in one of an example's entries, gold or predicted, in words."""
         return [str(each) for each in (entry if isinstance(entry, list) else [entry])]
 
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, Sequence[str]]:
+        """For `harness rank`: the task's decisions as vectors, [decisions, width], and the label of each.
+
+        A linear layer should be able to tell the labels apart, where the encoding is good.
+        """
+        raise NotImplementedError
+
     def choose_corpus(self, name: str | None = None) -> tuple[str, Corpus]:
         if name and name not in self.corpora:
             raise unknown_name(f"{self.name} corpus", name, self.corpora)
@@ -186,3 +199,23 @@ class TargetTask(Reader, ABC):
     def write(self, example: Example, number: int) -> str | None:
         """The same in the task's usual format, if that is not JSON Lines. `number` counts from 1."""
         return None
+
+
+class Experiment(Plugin, ABC):
+    """A table or a figure of a paper. Most are an `experiments.table.TableExperiment`."""
+
+    open_setup: Path | None = None
+    """The set-up that puts open corpora in the place of the paper's."""
+
+    def cells(self, *, paper: bool) -> Sequence[Mapping[str, Any]]:
+        """The options of each run that it needs. One with no `task` is a pre-training."""
+        return ()
+
+    @abstractmethod
+    def judge(
+        self, results: Sequence[Mapping[str, Any]], options: Mapping[str, Any], *, paper: bool
+    ) -> Outcome:
+        """`results` has a document for each of `cells`, whose `status` need not be `done`.
+
+        `options` are the command's `sample`, `data_dir` and `device`, where they are given.
+        """

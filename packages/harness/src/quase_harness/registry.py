@@ -10,7 +10,7 @@ import pluggy
 
 from quase_harness import hooks, points
 from quase_harness.errors import UsageError, unknown_name
-from quase_harness.plugins import Encoder, Plugin, QASource, TargetTask
+from quase_harness.plugins import Encoder, Experiment, Plugin, QASource, TargetTask
 
 P = TypeVar("P", bound=Plugin)
 
@@ -57,6 +57,7 @@ class Registry:
         self.sources = Catalogue[QASource]("source", QASource, self.errors)
         self.encoders = Catalogue[Encoder[Any]]("encoder", Encoder, self.errors)
         self.tasks = Catalogue[TargetTask]("task", TargetTask, self.errors)
+        self.experiments = Catalogue[Experiment]("experiment", Experiment, self.errors)
         for point in found:
             try:
                 self._register(point.load(), points.package_of(point))
@@ -69,7 +70,7 @@ class Registry:
         manager.add_hookspecs(hooks)
         manager.register(module)
         manager.check_pending()  # refuses a misspelt hook
-        catalogues: list[Catalogue[Any]] = [self.sources, self.encoders, self.tasks]
+        catalogues: list[Catalogue[Any]] = [self.sources, self.encoders, self.tasks, self.experiments]
         for catalogue in catalogues:
             for plugins in getattr(manager.hook, f"register_{catalogue.kind}s")():
                 for plugin in plugins:

@@ -13,7 +13,9 @@ from quase_harness.settings import Settings
 BACKBONE = "bert-base-uncased"
 SAMPLE_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 
-QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", "source_train", "source_dev")
+BY_SOURCE = ("source_train", "source_dev", "source_pairs")
+"""Options that are lists, in which `SOURCE=VALUE` says whose a value is."""
+QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", "also_ask", *BY_SOURCE)
 """Those that an encoder without QA data does not take."""
 _FILE_OPTIONS = ("source_train", "source_dev", "train", "dev", "test", "backbone", "base")
 
@@ -32,6 +34,9 @@ class EncoderRequest(Settings):
     source_train: tuple[str, ...] = ()
     """Each a file, a `datasets` id, or in a union `SOURCE=FILE`."""
     source_dev: tuple[str, ...] = ()
+    source_pairs: tuple[str, ...] = ()
+    also_ask: tuple[str, ...] = ()
+    """Sources whose dev questions are answered too."""
     data_dir: Path | None = None
     sample: bool = False
     device: str = "auto"
@@ -39,9 +44,9 @@ class EncoderRequest(Settings):
     set: dict[str, Any] = Field(default_factory=dict)
     """`{"section.key": value}`"""
 
-    @field_validator("source_train", "source_dev", mode="before")
+    @field_validator(*BY_SOURCE, "also_ask", mode="before")
     @classmethod
-    def _list_files(cls, value: object) -> list[str]:
+    def _list_values(cls, value: object) -> list[str]:
         if isinstance(value, Mapping):
             return [f"{source}={file}" for source, file in value.items()]
         return list(map(str, as_list(value)))
@@ -68,6 +73,22 @@ class EncoderRequest(Settings):
         """Equal for requests that agree on these."""
         changes = [repr(self.changes(section)) for section in sections] if self.set else ()
         return (*map(self.__dict__.__getitem__, options), *changes)
+
+    @property
+    def name(self) -> str:
+        return " → ".join(filter(None, (self.source, self.encoder)))
+
+    def recorded(self, **resolved: Any) -> dict[str, Any]:
+        """The options as a result lists them: alike however they were given, and without where it ran."""
+        options = self.model_dump(mode="json", exclude_defaults=True, exclude={"data_dir", "device", "set"})
+        options |= {"backbone": self.backbone_name, **resolved}
+        options |= {
+            key: str(value).lower() if isinstance(value, bool) else str(value)
+            for key, value in self.set.items()
+        }
+        return map_files(
+            dict(sorted(options.items())), lambda path: path.resolve() if path.exists() else None
+        )
 
 
 ENCODER_OPTIONS = tuple(name for name in EncoderRequest.model_fields if name != "set")
@@ -110,22 +131,13 @@ class RunRequest(EncoderRequest):
 
     @property
     def name(self) -> str:
-        parts = filter(None, (self.source, self.encoder, self.task))
-        return " → ".join(parts) + (f" at {self.train_size}" if self.train_size else "")
+        return f"{super().name} → {self.task}" + (f" at {self.train_size}" if self.train_size else "")
 
-    def recorded(self, **resolved: str) -> dict[str, Any]:
-        """The options as a result lists them: alike however they were given, and without where it ran."""
-        options = self.model_dump(mode="json", exclude_defaults=True, exclude={"data_dir", "device", "set"})
-        options |= {"backbone": self.backbone_name, "seeds": self.seeds, **resolved}
+    def recorded(self, **resolved: Any) -> dict[str, Any]:
+        options = super().recorded(seeds=self.seeds, **resolved)
         if self.train or self.sample:
             options.pop("corpus", None)
-        options |= {
-            key: str(value).lower() if isinstance(value, bool) else str(value)
-            for key, value in self.set.items()
-        }
-        return map_files(
-            dict(sorted(options.items())), lambda path: path.resolve() if path.exists() else None
-        )
+        return options
 
 
 def map_files(options: Mapping[str, Any], find: Callable[[Path], Path | None]) -> dict[str, Any]:

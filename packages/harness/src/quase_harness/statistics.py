@@ -1,6 +1,7 @@
 """Is the gain real? An interval that covers the noise of the test set and that of the seeds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,14 @@ class Gain:
     @property
     def verdict(self) -> str:
         return "helps" if self.low > 0 else "hurts" if self.high < 0 else UNCLEAR
+
+
+def by_document(counts: Sequence[Counts], documents: Sequence[str]) -> Run:
+    """By entry if the test set is one document, which would leave nothing to resample."""
+    grouped: defaultdict[object, list[Counts]] = defaultdict(list)
+    for unit, each in zip(documents if len(set(documents)) > 1 else range(len(counts)), counts, strict=True):
+        grouped[unit].append(each)
+    return [add(each) for each in grouped.values()]
 
 
 def paired_gain(

@@ -97,6 +97,7 @@ class PQuASEEncoder(QuASEEncoder):
     name = "p-quase"
     description = "Encodes question and context together; for tasks on pairs"
     by_recipe, paragraphs = recipes.P_QUASE, recipes.P_QUASE_PARAGRAPHS
+    suits_pairs = True
 
     def around(self, backbone: Backbone, settings: Any) -> QAModel:
         from quase_encoders.p_quase import PQuASE

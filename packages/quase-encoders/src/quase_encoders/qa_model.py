@@ -31,9 +31,9 @@ class Pair:
 
 
 class QAModel(Bert):
-    def __init__(self, backbone: Backbone) -> None:
+    def __init__(self, backbone: Backbone, head_width: int | None = None) -> None:
         super().__init__(backbone)
-        self.head = AnswerSpanHead(backbone.width)
+        self.head = AnswerSpanHead(head_width or backbone.width)
 
     @abstractmethod
     def room(self, question: int, limit: int) -> int:

@@ -35,7 +35,8 @@ class SQuASESettings(PretrainSettings):
     modelling_blocks: NonNegativeInt
     """For the sentence, and as many for the question."""
     attention_flow: bool
-    interaction_blocks: PositiveInt
+    interaction_blocks: NonNegativeInt
+    """With none, the interaction layer is the two-layer MLP of Models I to III."""
     copy_interaction: bool
     """Start the interaction blocks as copies of the backbone's top layers."""
 

@@ -22,8 +22,10 @@ from quase_encoders.transformer import Blocks
 from quase_harness.nn.attention_flow import AttentionFlow
 from quase_harness.nn.dropout import Dropout
 from quase_harness.nn.mixing import select_layers
-from quase_harness.nn.ragged import Ragged, ranges
+from quase_harness.nn.ragged import Ragged, ranges, rows_of
 from quase_harness.settings import Layers
+
+_MLP_WIDTH = 512
 
 
 class QuestionFlow(AttentionFlow):
@@ -40,15 +42,33 @@ class QuestionFlow(AttentionFlow):
         return super().forward(enriched, other).map(self.project)
 
 
+class MLPInteraction(nn.Module):
+    """The first layer, over [h(S)_j ; the question's mean vector]; the answer head is the second.
+
+    The paper does not say what its MLP reads.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.piece, self.question = nn.Linear(width, _MLP_WIDTH), nn.Linear(width, _MLP_WIDTH, bias=False)
+
+    def forward(self, passages: Ragged, questions: Ragged) -> Ragged:
+        asked = rows_of(self.question(questions.mean()), passages.owners)
+        return passages.map(lambda pieces: (self.piece(pieces) + asked).relu())
+
+
 class SQuASE(QAModel):
     reads_pairs_apart = True  # h(S) depends on S alone
 
     def __init__(self, backbone: Backbone, settings: SQuASESettings) -> None:
-        super().__init__(backbone)
+        super().__init__(backbone, None if settings.interaction_blocks else _MLP_WIDTH)
         width, depth = backbone.width, settings.modelling_blocks
         self.sentence_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.question_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.attention_flow = QuestionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
+        self.mlp = MLPInteraction(width) if not settings.interaction_blocks else None
+        if self.mlp is not None:
+            return
         self.segments = nn.Parameter(0.02 * torch.randn(2, width))
         if settings.copy_interaction:
             # Copied blocks already expect the backbone's vectors as they are.
@@ -85,11 +105,14 @@ class SQuASE(QAModel):
             sentences = self.sentence_modelling.transform(sentences)  # h(S)
             questions = self.question_modelling.transform(questions)  # h(Q|S)
 
+        lengths, first = np.array([len(pair.passage.ids) for pair in pairs]), rows[0].starts[0]
+        if self.mlp is not None:
+            hidden: Ragged = self.mlp(sentences.cut(sentences.starts[owners] + first, lengths), questions)
+            return hidden
         questions = replace(questions, values=questions.values + self.segments[0])
         sentences = replace(sentences, values=sentences.values + self.segments[1])
         both = questions.joined(sentences.take(owners))
-        lengths = np.array([len(pair.passage.ids) for pair in pairs])
-        passages = ranges(both.starts + questions.lengths + rows[0].starts[0], lengths)
+        passages = ranges(both.starts + questions.lengths + first, lengths)
         inputs = {"inputs_embeds": self.join(both.values)}
         return Ragged(self.interaction.top_rows(inputs, both.lengths, passages), lengths)
 

@@ -57,6 +57,8 @@ def run(
     qa_dev_pairs: opt.QaDevPairs = None,
     source_train: opt.SourceTrain = None,
     source_dev: opt.SourceDev = None,
+    source_pairs: opt.SourcePairs = None,
+    also_ask: opt.AlsoAsk = None,
     corpus: opt.Corpus = None,
     model: opt.Model = None,
     tune: opt.Tune = None,
@@ -108,6 +110,8 @@ def matrix(
     qa_dev_pairs: opt.QaDevPairs = None,
     source_train: opt.SourceTrain = None,
     source_dev: opt.SourceDev = None,
+    source_pairs: opt.SourcePairs = None,
+    also_ask: opt.AlsoAsk = None,
     corpus: opt.Corpus = None,
     model: opt.Model = None,
     tune: opt.Tune = None,
@@ -130,6 +134,67 @@ def matrix(
 ) -> None:
     """Run every source with every encoder on every task and training size: by default, the paper's."""
     if "failed" in call(quase_harness.matrix, context)["counts"]:
+        raise typer.Exit(1)
+
+
+@app.command()
+def rank(
+    context: typer.Context,
+    task: opt.Task,
+    file: opt.MatrixFile = None,
+    source: opt.Sources = None,
+    encoder: opt.RankedEncoders = None,
+    backbone: opt.Backbone = None,
+    sample: opt.Sample = False,
+    recipe: opt.Recipe = None,
+    qa_pairs: opt.QaPairs = None,
+    source_train: opt.SourceTrain = None,
+    source_dev: opt.SourceDev = None,
+    source_pairs: opt.SourcePairs = None,
+    corpus: opt.Corpus = None,
+    train_size: opt.TrainSize = None,
+    train: opt.Train = None,
+    dev: opt.Dev = None,
+    test: opt.Test = None,
+    data_dir: opt.DataDir = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    set: opt.Set = None,
+    json: opt.Json = False,
+) -> None:
+    """Order the sources by how well their encoders' features fit a task, without training the task."""
+    if "failed" in call(quase_harness.rank, context)["counts"]:
+        raise typer.Exit(1)
+
+
+@app.command(cls=_WithBareRay)
+def reproduce(
+    context: typer.Context,
+    names: opt.Experiments = None,
+    all: opt.AllExperiments = False,
+    paper: opt.Paper = False,
+    setup: opt.Setup = None,
+    sample: opt.Sample = False,
+    backbone: opt.Backbone = None,
+    recipe: opt.PapersRecipe = None,
+    qa_pairs: opt.QaPairs = None,
+    qa_dev_pairs: opt.QaDevPairs = None,
+    source_train: opt.SourceTrain = None,
+    source_dev: opt.SourceDev = None,
+    seeds: opt.Seeds = None,
+    test_size: opt.TestSize = None,
+    format: opt.TextFormat = None,
+    dry_run: opt.DryRun = False,
+    ray: opt.Ray = None,
+    data_dir: opt.DataDir = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    set: opt.Set = None,
+    json: opt.Json = False,
+) -> None:
+    """Measure a paper's table again, print it beside the published one, and test its claims."""
+    document = call(quase_harness.reproduce, context)
+    if any(each.get("errors") for each in document.get("experiments", ())):
         raise typer.Exit(1)
 
 
@@ -162,6 +227,8 @@ def pretrain(
     qa_dev_pairs: opt.QaDevPairs = None,
     source_train: opt.SourceTrain = None,
     source_dev: opt.SourceDev = None,
+    source_pairs: opt.SourcePairs = None,
+    also_ask: opt.AlsoAsk = None,
     output: opt.Output = None,
     data_dir: opt.DataDir = None,
     device: opt.Device = None,
@@ -194,7 +261,7 @@ def predict(
 
 @app.command("list")
 def list_plugins(context: typer.Context, json: opt.Json = False) -> None:
-    """List the installed sources, encoders and tasks."""
+    """List the installed sources, encoders, tasks and experiments."""
     call(quase_harness.list_plugins, context)
 
 

@@ -8,6 +8,7 @@ from rich.filesize import decimal
 
 from quase_harness.cli.terminal import Document, cell, console, grid, line, new_table, notes
 from quase_harness.progress import duration
+from quase_harness.request import BY_SOURCE
 
 _CORPORA_IN_FULL = 4
 _ROWS = 40
@@ -100,6 +101,40 @@ def _plan(plan: Document) -> None:
     )
 
 
+def rank(document: Document) -> None:
+    line(f"Sources for {document['task']} ({document['corpus']}), the most promising first", "bold")
+    options = [each["options"] for each in document["ranking"]]
+    table = new_table("source", "encoder", "LogME", "over no QA data")
+    for each in document["ranking"]:
+        own = {
+            name: value
+            for name, value in each["options"].items()
+            if name not in ("source", "encoder", *BY_SOURCE)
+            and any(other.get(name) != value for other in options)
+        }
+        source = each["source"] + (f" ({cell(own)})" if own else "")
+        table.add_row(source, each["encoder"], f"{each['logme']:.4f}", f"{each['gain']:+.4f}")
+    if options:
+        console.print(table)
+        line("This is a guess from frozen features. `harness run` measures the gain, on the same encoder.")
+    for each in document["unranked"]:
+        line(f"{each['source']} is not ranked: {each['error']}", "yellow")
+    notes(document)
+
+
+def reproduce(document: Document) -> None:
+    if document.get("dry_run"):
+        matrix(document)
+    elif "text" in document:
+        print(document["text"], end="")
+    else:
+        table = new_table("experiment", "what it shows", justify="left")
+        table.columns[0].no_wrap = True
+        for each in document["experiments"]:
+            table.add_row(each["name"], each["description"])
+        console.print(table)
+
+
 def report(document: Document) -> None:
     if "output" in document:
         line(f"Wrote a report on {len(document['cells']):,} cell(s) to {document['output']}")
@@ -169,7 +204,7 @@ def predict(document: Document) -> None:
 
 def list_plugins(listing: Document) -> None:
     table = new_table("kind", "name", "package", "description", justify="left")
-    for kind in ("source", "encoder", "task"):
+    for kind in ("source", "encoder", "task", "experiment"):
         for plugin in listing[f"{kind}s"]:
             table.add_row(kind, plugin["name"], plugin["package"], plugin["description"])
     console.print(table)

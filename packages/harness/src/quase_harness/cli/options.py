@@ -32,6 +32,10 @@ SourceTrain = Annotated[
     option(_QA, "[SOURCE=]FILE", "Replaces the source's training file; may be repeated, or a datasets id."),
 ]
 SourceDev = Annotated[list[str] | None, option(_QA, "[SOURCE=]FILE", "Likewise the source's dev file.")]
+SourcePairs = Annotated[
+    list[str] | None, option(_QA, "SOURCE=N", "Draw up to N pairs of one source of a union; may be repeated.")
+]
+AlsoAsk = Annotated[list[str] | None, option(_QA, "SOURCE", "Score on this source's dev set too.")]
 Epochs = Annotated[int | None, option(_QA, "N", "Passes over the QA pairs.", default="the recipe's")]
 Output = Annotated[Path | None, option(_RUN, "DIR", "Copy the model to this new folder.")]
 
@@ -105,6 +109,22 @@ DryRun = Annotated[
 Ray = Annotated[
     str | None, option(_RUN, "[ADDRESS]", "Run the steps on this Ray cluster, or on a private local one.")
 ]
+
+RankedEncoders = Annotated[
+    list[str] | None, option(_CELL, "NAME", _SEVERAL, default="s-quase, or for pairs p-quase")
+]
+
+Experiments = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[NAME]...", help="Experiments, or TOML files of your own. Without any: a list."),
+]
+AllExperiments = Annotated[bool, option(_CELL, None, "Every installed experiment.", "--all")]
+Paper = Annotated[bool, option(_CELL, None, "Use the paper's own corpora, if you hold them.", "--paper")]
+Setup = Annotated[Path | None, option(_CELL, "FILE.toml", "Changes to the cells, such as smaller sizes.")]
+PapersRecipe = Annotated[
+    str | None, option(_QA, "fast|paper", "Architecture and schedule.", default="the experiment's")
+]
+TextFormat = Annotated[str | None, option(_IO, "table|markdown|latex", "Of the tables.", default="table")]
 
 ResultFiles = Annotated[
     list[Path] | None,

@@ -17,8 +17,8 @@ import torch
 
 from quase_harness.errors import HarnessError, RunError, UsageError
 from quase_harness.failures import memory_remedy
+from quase_harness.grid.running import AnyCell
 from quase_harness.jobs import Job, open_step
-from quase_harness.plan.cell import Cell
 from quase_harness.runtime import Runtime
 from quase_harness.store import Step, Store, identify, with_upstream
 
@@ -98,19 +98,19 @@ class Cluster:
             raise error.cause from None
         return chosen
 
-    def when_ready(self, cells: list[Cell]) -> Iterator[Cell]:
+    def when_ready(self, cells: list[AnyCell]) -> Iterator[AnyCell]:
         """Each step starts once those that it needs are over. Gives each cell when all of its own are."""
         import ray
 
-        steps = with_upstream(goal for cell in cells for goal in cell.steps.goals)
-        needs: dict[Step | Cell, list[Step]] = {step: step.upstream for step in steps}
-        graph = TopologicalSorter(needs | {cell: cell.steps.goals for cell in cells})
+        steps = with_upstream(goal for cell in cells for goal in cell.goals)
+        needs: dict[Step | AnyCell, list[Step]] = {step: step.upstream for step in steps}
+        graph = TopologicalSorter(needs | {cell: cell.goals for cell in cells})
         graph.prepare()
         running: dict[Any, Job] = {}
         waiting: defaultdict[Path, list[Step]] = defaultdict(list)  # steps may turn out to have one name
         while graph.is_active():
             for node in (ready := graph.get_ready()):
-                if isinstance(node, Cell):
+                if not isinstance(node, Step):
                     yield node
                 elif job := self._to_do(node):
                     if not waiting[job.folder]:

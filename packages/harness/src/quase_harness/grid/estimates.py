@@ -6,9 +6,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from quase_harness.grid.running import Matrix
+from quase_harness.grid.running import AnyCell, Matrix
 from quase_harness.jobs import FORMAT, Facts
-from quase_harness.plan.cell import Cell
 from quase_harness.runtime import Runtime
 from quase_harness.steps import reading
 from quase_harness.store import Step, Store, with_upstream
@@ -43,7 +42,7 @@ class Size(NamedTuple):
 def dry_run(matrix: Matrix, store: Store) -> Facts:
     estimates = Estimates(store)
     steps: list[Facts] = []
-    for step in with_upstream(goal for cell in matrix.planned for goal in cell.steps.goals):
+    for step in with_upstream(goal for cell in matrix.planned for goal in cell.goals):
         stored = store.find(step)
         seconds, size = (stored.seconds, stored.bytes) if stored else estimates.of(step)
         steps.append(
@@ -58,11 +57,13 @@ def dry_run(matrix: Matrix, store: Store) -> Facts:
     to_do = [step for step in steps if not step["cached"]]
     totals = {key: sum(step[key] for step in to_do) for key in ("seconds", "bytes")}
 
-    def describe(cell: Cell) -> Facts:
-        heading = {name: getattr(cell.request, name) for name in ("source", "encoder", "task", "train_size")}
+    def describe(cell: AnyCell) -> Facts:
+        heading = {
+            name: getattr(cell.request, name, None) for name in ("source", "encoder", "task", "train_size")
+        }
         if cell in matrix.failures:
             return {**heading, "status": "cannot run", "error": str(matrix.failures[cell])}
-        goals = cell.steps.goals
+        goals = cell.goals
         cached = all(goal in store.built for goal in goals)
         return {**heading, "status": "not applicable" if not goals else "cached" if cached else "to do"}
 

@@ -9,16 +9,22 @@ from quase_harness.errors import HarnessError, UsageError
 from quase_harness.failures import explained
 from quase_harness.jobs import FORMAT, Facts
 from quase_harness.plan.cell import Cell
+from quase_harness.plan.encoder_cell import EncoderCell
 from quase_harness.plan.planner import Planner
-from quase_harness.request import RunRequest
+from quase_harness.request import EncoderRequest, RunRequest
 from quase_harness.statistics import with_correction
+
+AnyCell = Cell | EncoderCell
 
 
 class Matrix:
-    def __init__(self, requests: Sequence[RunRequest], planner: Planner) -> None:
+    def __init__(self, requests: Sequence[EncoderRequest], planner: Planner) -> None:
         """A wrong name or setting is refused here. Data is read too, so that what is missing shows early."""
-        self.cells = [Cell(request, planner) for request in requests]
-        self.failures: dict[Cell, HarnessError] = {}
+        self.cells = [
+            Cell(each, planner) if isinstance(each, RunRequest) else EncoderCell(each, planner)
+            for each in requests
+        ]
+        self.failures: dict[AnyCell, HarnessError] = {}
         for cell in self.cells:
             try:
                 with explained("Planning"):
@@ -30,19 +36,19 @@ class Matrix:
         for cell in self.planned:
             try:
                 with explained("Planning"):
-                    _ = cell.steps.goals
+                    _ = cell.goals
             except HarnessError as error:
                 self.failures[cell] = error.detached()
 
     @property
-    def planned(self) -> list[Cell]:
+    def planned(self) -> list[AnyCell]:
         return [cell for cell in self.cells if cell not in self.failures]
 
-    def run(self, when_ready: Callable[[list[Cell]], Iterable[Cell]] = iter) -> Facts:
+    def run(self, when_ready: Callable[[list[AnyCell]], Iterable[AnyCell]] = iter) -> Facts:
         """`when_ready` may run the cells' steps elsewhere, and gives each cell when they are over."""
-        results: dict[Cell, Facts] = {}
+        results: dict[AnyCell, Facts] = {}
 
-        def finish(cell: Cell, result: Facts) -> None:
+        def finish(cell: AnyCell, result: Facts) -> None:
             results[cell] = result
             outcome = f"failed. {result['error']}" if "error" in result else result["status"]
             progress.note(f"[{len(results)}/{len(self.cells)}] {cell.request.name}: {outcome}")

@@ -88,8 +88,7 @@ class Cell:
         treatment = task.arm([*beside, plan.plain], sizes, plan.plain.arguments["plugin"].name)
         baseline = _NO_ARM
         if pretraining:
-            name = f"{request.encoder} from {request.source}"
-            treatment, baseline = task.arm([*beside, pretraining.encoder], sizes, name), treatment
+            treatment, baseline = task.arm([*beside, pretraining.encoder], sizes, self._treatment), treatment
         scoring = Step(
             comparison.compare,
             f"Scoring {request.name}",
@@ -100,6 +99,23 @@ class Cell:
             baseline=baseline.predictions,
         )
         return Steps(sizes, notes, pretraining, treatment, baseline, scoring)
+
+    @property
+    def goals(self) -> list[Step]:
+        return self.steps.goals
+
+    @property
+    def probes(self) -> list[Step]:
+        """For ranking: of the encoder with no QA data, and of the pre-trained one. Else there are none."""
+        steps, plain = self.steps, self._encoder.plain
+        if not (steps.pretraining and steps.scoring):
+            return []
+        encoders = {plain.arguments["plugin"].name: plain, self._treatment: steps.pretraining.encoder}
+        return [self._task.probing(each, steps.sizes["train"], name) for name, each in encoders.items()]
+
+    @property
+    def _treatment(self) -> str:
+        return f"{self.request.encoder} from {self.request.source}"
 
     @property
     def heading(self) -> Facts:

@@ -9,7 +9,8 @@ from quase_harness.jobs import Facts
 from quase_harness.metric import add
 from quase_harness.plan.encoder import EncoderPlan
 from quase_harness.plugins import QAEncoder
-from quase_harness.steps import pretraining, publishing, selection
+from quase_harness.steps import answering, pretraining, publishing, selection
+from quase_harness.steps.fitting import PREDICTIONS
 from quase_harness.store import Step
 
 _PARAGRAPH_WORDS = 60
@@ -70,7 +71,7 @@ class Pretraining:
             )
             if self._build(dev).facts["pairs"]:
                 steps[source] = plan.planner.step(
-                    pretraining.score_answers,
+                    answering.score_answers,
                     f"Answering the dev questions of {source} with {plan.plugin.name}",
                     plugin=plan.plugin,
                     encoder=self.encoder,
@@ -96,9 +97,16 @@ class Pretraining:
                 )
             if scored["counts"]:
                 counts[source] = add([scored["counts"]])
-        by_source = {source: metric.details(each) for source, each in counts.items()}
+        by_source = {
+            source: {
+                **metric.details(each),
+                "predictions": str(self._build(self.answers[source]).folder / PREDICTIONS),
+            }
+            for source, each in counts.items()
+        }
+        own = [each for source, each in counts.items() if source in self._data.trained_on]
         return {
-            "qa": {**metric.details(add(counts.values())), "by_source": by_source} if by_source else None,
+            "qa": {**metric.details(add(own)), "by_source": by_source} if own else None,
             "pairs_per_second": training["items"] / training["seconds"] if training["seconds"] else None,
             "qa_data": self.qa_data,
             "notes": notes,
@@ -106,7 +114,7 @@ class Pretraining:
 
     @property
     def credits(self) -> list[Facts]:
-        return [splits.credit for splits in self._data.splits.values()]
+        return [self._data.splits[name].credit for name in self._data.trained_on]
 
     @cached_property
     def model(self) -> Step:
@@ -114,7 +122,7 @@ class Pretraining:
         about = {
             **self._plan.origin(),
             **self.report,
-            "source": "+".join(self._data.splits),  # one folder, in whatever order a union was typed
+            "source": "+".join(self._data.trained_on),  # one folder, in whatever order a union was typed
             "settings": {"pretrain": self.settings.model_dump()},
         }
         label = f"Saving {about['encoder']} pre-trained on {about['source']}"

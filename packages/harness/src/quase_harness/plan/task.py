@@ -11,7 +11,7 @@ from quase_harness.plan.task_data import TaskData
 from quase_harness.registry import installed
 from quase_harness.request import RunRequest
 from quase_harness.settings import FeatureSettings
-from quase_harness.steps import fitting, freezing
+from quase_harness.steps import fitting, freezing, probing
 from quase_harness.store import Step
 
 _USUAL_SEEDS = 3
@@ -55,6 +55,19 @@ class TaskPlan:
         """`name` is for the steps' labels."""
         return self._planner.once(
             (self, *encoders, *sizes.values()), lambda: self._arm(encoders, sizes, name)
+        )
+
+    def probing(self, encoder: Step, size: int, name: str) -> Step:
+        return self._planner.step(
+            probing.probe,
+            f"Probing {name} for {self.task.name}",
+            task=self.task,
+            plugin=encoder.arguments["plugin"],
+            encoder=encoder,
+            train=self.data.tables["train"],
+            size=size,
+            layers=self.features.layers,
+            runtime=self._runtime,
         )
 
     def _arm(self, encoders: Sequence[Step], sizes: Mapping[str, int], name: str) -> Arm:

@@ -20,6 +20,10 @@ class Table:
     note: str = ""
 
 
+Parts = Sequence[Table | str]
+"""Tables and paragraphs."""
+
+
 def of_grid(grid: Grid) -> Table:
     form, means = "+.2f" if grid.has_gains else ".2f", grid.means
     rows = [
@@ -57,6 +61,10 @@ def of_cells(report: Report) -> Table:
 
 def everything(report: Report) -> list[Table]:
     return [table for table in (*map(of_grid, report.grids), of_cells(report)) if table.rows]
+
+
+def as_parts(report: Report) -> Parts:
+    return [*everything(report), *report.notes, *failures(report)]
 
 
 def failures(report: Report) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable
 from io import StringIO
+from itertools import chain
 
 from rich import box
 from rich.console import Console
@@ -10,9 +11,8 @@ from rich.table import Column
 from rich.table import Table as RichTable
 
 from quase_harness import markup
-from quase_harness.reporting import tables
 from quase_harness.reporting.layout import Report
-from quase_harness.reporting.tables import Table
+from quase_harness.reporting.tables import Parts, Table
 
 _FIGURES = {
     "train_items": ("sizes", "train"),
@@ -31,7 +31,7 @@ _FIGURES = {
 _PLAIN = ("source", "encoder", "task", "corpus", "status", "metric", "sample", "error")
 
 
-def terminal(report: Report) -> str:
+def terminal(parts: Parts) -> str:
     def draw(table: Table) -> str:
         header, *rows = _escaped(table, markup.terminal)
         columns = (
@@ -46,20 +46,20 @@ def terminal(report: Report) -> str:
         )
         return f"{markup.terminal(table.title)}\n\n{text.getvalue().rstrip()}"
 
-    return _document(report, draw, markup.terminal)
+    return _document(parts, draw, markup.terminal)
 
 
-def markdown(report: Report) -> str:
+def markdown(parts: Parts) -> str:
     def draw(table: Table) -> str:
         header, *rows = _escaped(table, markup.markdown)
         rule = [":--" if at < table.names else "--:" for at in range(len(header))]
         lines = (f"| {' | '.join(row)} |" for row in (header, rule, *rows))
         return "\n".join([f"### {markup.markdown(table.title)}", "", *lines])
 
-    return _document(report, draw, markup.markdown)
+    return _document(parts, draw, markup.markdown)
 
 
-def latex(report: Report) -> str:
+def latex(parts: Parts) -> str:
     def draw(table: Table) -> str:
         header, *rows = (" & ".join(row) + r" \\" for row in _escaped(table, markup.latex))
         columns = "l" * table.names + "r" * (len(table.header) - table.names)
@@ -74,7 +74,7 @@ def latex(report: Report) -> str:
             ]
         )
 
-    return "% Needs \\usepackage{booktabs}\n" + _document(report, draw, markup.latex)
+    return "% Needs \\usepackage{booktabs}\n" + _document(parts, draw, markup.latex)
 
 
 def spreadsheet(report: Report) -> str:
@@ -99,7 +99,9 @@ def _escaped(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
     return [list(map(escape, row)) for row in (table.header, *table.rows)]
 
 
-def _document(report: Report, draw: Callable[[Table], str], escape: Callable[[str], str]) -> str:
-    parts = [part for table in tables.everything(report) for part in (draw(table), escape(table.note))]
-    parts += map(escape, [*report.notes, *tables.failures(report)])
-    return "\n\n".join(filter(None, parts)) + "\n"
+def _document(parts: Parts, draw: Callable[[Table], str], escape: Callable[[str], str]) -> str:
+    texts = ([draw(each), escape(each.note)] if isinstance(each, Table) else [escape(each)] for each in parts)
+    return "\n\n".join(filter(None, chain(*texts))) + "\n"
+
+
+TEXT_FORMATS = {"table": terminal, "markdown": markdown, "latex": latex}

@@ -1,7 +1,6 @@
 """Predictions -> scores, the gain, and where it comes from."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -11,9 +10,9 @@ from quase_harness import tables
 from quase_harness.breakdown import Scored, breakdown
 from quase_harness.errors import UsageError
 from quase_harness.jobs import Artifact, Facts
-from quase_harness.metric import Counts, Metric, add
+from quase_harness.metric import Metric, add
 from quase_harness.plugins import TargetTask
-from quase_harness.statistics import Run, paired_gain
+from quase_harness.statistics import Run, by_document, paired_gain
 from quase_harness.steps.fitting import PREDICTIONS
 
 
@@ -30,7 +29,7 @@ def compare(
     examples = tables.examples(test.folder, tables.draw(test.folder, size, 0))
     documents = [example.document for example in examples for _ in task.entries(example.target)]
     arms = [[_scored(each, metric) for each in arm] for arm in (treatment, baseline)]
-    runs, baseline_runs = ([_by_document(each.counts, documents) for each in arm] for arm in arms)
+    runs, baseline_runs = ([by_document(each.counts, documents) for each in arm] for arm in arms)
     facts = {"score": _summary(runs, metric), "breakdown": breakdown(task, examples, *arms)}
     if baseline:
         if len(runs[0]) < 2:
@@ -51,14 +50,6 @@ def compare(
 def _scored(predictions: Artifact, metric: Metric) -> Scored:
     saved = json.loads((predictions.folder / PREDICTIONS).read_bytes())
     return Scored(saved["predicted"], list(map(metric.count, saved["gold"], saved["predicted"])))
-
-
-def _by_document(counts: Sequence[Counts], documents: Sequence[str]) -> Run:
-    """By entry if the test set is one document, which would leave nothing to resample."""
-    grouped: defaultdict[object, list[Counts]] = defaultdict(list)
-    for unit, each in zip(documents if len(set(documents)) > 1 else range(len(counts)), counts, strict=True):
-        grouped[unit].append(each)
-    return [add(each) for each in grouped.values()]
 
 
 def _summary(runs: Sequence[Run], metric: Metric) -> Facts:

@@ -16,7 +16,7 @@ from quase_harness.jobs import FORMAT, Facts
 from quase_harness.plan.encoder import EncoderPlan
 from quase_harness.plan.planner import Planner
 from quase_harness.plan.pretraining import Pretraining
-from quase_harness.plan.source_data import SourceData
+from quase_harness.plan.source_data import SourceData, source_names
 from quase_harness.plan.task import TaskPlan
 from quase_harness.plan.task_data import TaskData
 from quase_harness.plugins import QAEncoder
@@ -88,7 +88,9 @@ class Cases:
 
     def _of_encoder(self, watch: Stopwatch) -> Iterator[Facts]:
         plan, plugin, asking = self._plan, self._plan.plugin, self._asking
-        self.on_sample = not asking.source_train and bool(installed().sources[_first(asking)].sample)
+        self.on_sample = not asking.source_train and bool(
+            installed().sources[source_names(asking.source or "")[0]].sample
+        )
         data = SourceData(asking.changed({"sample": self.on_sample}), self._planner)
         settings = plan.settings
         if isinstance(plugin, QAEncoder):
@@ -138,10 +140,6 @@ class Cases:
         yield watch.measure(name, "training", "words", train, training=True)
         model = TrainedModel.load(self._build(arm.models[0]).folder, self._plan.runtime)
         yield watch.measure(name, "predicting", "words", timed(words, lambda: model.predict(examples)))
-
-
-def _first(request: EncoderRequest) -> str:
-    return (request.source or "").split("+")[0].strip()
 
 
 def _some_source() -> str:

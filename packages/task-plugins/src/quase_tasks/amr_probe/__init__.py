@@ -19,6 +19,9 @@ from quase_tasks.shared.accuracy import Accuracy
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 
@@ -59,6 +62,16 @@ class AMRProbe(Task):
         raw_text.one_text(second)
         words, spans = raw_text.marked_pair(text)
         return [Example([words], given=[spans])]
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        from quase_tasks.shared.probes import of_spans
+
+        ends = of_spans(
+            encoding.words(), [[span for edge in each.given for span in edge] for each in examples]
+        )
+        return ends.values.view(-1, 2 * ends.values.shape[1]), [
+            label for each in examples for label in each.target
+        ]
 
     def record(self, example: Example) -> dict[str, Any]:
         edges = zip(example.given, example.target, strict=True)

@@ -21,7 +21,12 @@ from quase_tasks.shared import raw_text
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
+
+_PROBED_ANTECEDENTS = 10
 
 
 class CorefSettings(ModelSettings):
@@ -84,6 +89,21 @@ class Coref(Task):
         raw_text.one_text(second)
         sentences = list(raw_text.sentences(text))
         return [each for each in formats.document(sentences, None) if isinstance(each, Example)]
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        """Whether each mention's last word goes with those of the mentions just before it."""
+        from quase_tasks.shared.probes import of_pairs
+
+        pairs, labels = [], []
+        for number, example in enumerate(examples):
+            mentions = sorted(
+                (end - 1, at) for at, cluster in enumerate(example.target) for _, end in cluster
+            )
+            for at, (word, cluster) in enumerate(mentions):
+                earlier = mentions[max(0, at - _PROBED_ANTECEDENTS) : at]
+                pairs += [(number, word, other) for other, _ in earlier]
+                labels += ["same" if cluster == other else "different" for _, other in earlier]
+        return of_pairs(encoding.words(), pairs), labels
 
     def record(self, example: Example) -> dict[str, Any]:
         words = example.texts[0]

@@ -24,6 +24,9 @@ from quase_harness.registry import installed
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 UNANSWERABLE = "unanswerable"
@@ -119,6 +122,18 @@ class MRC(Task):
         if second is None:
             raise ValueError("reading comprehension needs --question, or a table of contexts and questions")
         return [Example([second, text])]
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        """Whether each piece of the context lies in the answer."""
+        contexts, labels = encoding.pieces(1), []
+        starts = encoding.offsets[encoding.segment == 1, 0].tolist()
+        for example, first, count in zip(examples, contexts.starts, contexts.lengths, strict=True):
+            spans = [
+                range(each["answer_start"], each["answer_start"] + len(each["text"]))
+                for each in example.target
+            ]
+            labels += [str(any(at in span for span in spans)) for at in starts[first : first + count]]
+        return contexts.values, labels
 
     def record(self, example: Example) -> dict[str, Any]:
         question, context = example.texts

@@ -17,6 +17,9 @@ from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import ModelSettings, Read, Task, sample_files, words_of
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 
@@ -52,6 +55,9 @@ class NER(Task):
         from quase_tasks.ner.models import SimpleNER, StrongNER
 
         return (SimpleNER if model == "simple" else StrongNER)(width, labels, settings)
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        return encoding.words().values, [tag for example in examples for tag in example.target]
 
     def record(self, example: Example) -> dict[str, Any]:
         return {"tokens": example.texts[0], "tags": example.target}

@@ -22,6 +22,9 @@ from quase_tasks.shared.corpora import GITHUB
 from quase_tasks.shared.task import ModelSettings, Read, Task, read_layouts, sample_files, words_of
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 _ARCHIVE = (
@@ -91,6 +94,12 @@ class RE(Task):
     def from_text(self, text: str, second: str | None) -> list[Example]:
         raw_text.one_text(second)
         return [formats.marked(text)]
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        from quase_tasks.shared.probes import of_spans
+
+        nominals = of_spans(encoding.words(), [example.given for example in examples])
+        return nominals.values.view(len(examples), -1), [example.target for example in examples]
 
     def record(self, example: Example) -> dict[str, Any]:
         e1, e2 = example.given

@@ -19,6 +19,9 @@ from quase_tasks.shared.layouts import Tokens
 from quase_tasks.shared.task import BiaffineSettings, Read, Task, sample_files
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 
@@ -69,6 +72,19 @@ class SDP(Task):
         from quase_tasks.sdp.models import BiaffineParser
 
         return BiaffineParser(width, labels, settings)
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        """Each edge's label, and as many pairs of near words that have no edge."""
+        from quase_tasks.shared.probes import NONE, of_pairs
+
+        labels: dict[tuple[int, int, int], str] = {}
+        for number, example in enumerate(examples):
+            words = len(example.texts[0])
+            near = {(number, word, (word + (-2, 1, -1, 2)[word % 4]) % words): NONE for word in range(words)}
+            labels |= near | {
+                (number, word, head): label for head, word, label in example.target if head >= 0
+            }
+        return of_pairs(encoding.words(), list(labels)), list(labels.values())
 
     def record(self, example: Example) -> dict[str, Any]:
         return {"tokens": example.texts[0], "edges": example.target}

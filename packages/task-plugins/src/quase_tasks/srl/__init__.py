@@ -19,6 +19,9 @@ from quase_tasks.srl.formats import Frames, Predicates, predicates_of, read_colu
 from quase_tasks.srl.metric import ArgumentF1, arguments
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 
@@ -63,6 +66,18 @@ class SRL(Task):
         from quase_tasks.srl.models import FrameTagger
 
         return FrameTagger(width, labels, settings, strong=model == "strong")
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        """Each word's role for each predicate."""
+        from quase_tasks.shared.probes import of_pairs, roles
+
+        pairs, labels = [], []
+        for number, example in enumerate(examples):
+            words = len(example.texts[0])
+            for predicate, spans in zip(example.given, example.target, strict=True):
+                pairs += [(number, word, predicate) for word in range(words)]
+                labels += roles(words, arguments(spans))
+        return of_pairs(encoding.words(), pairs), labels
 
     def record(self, example: Example) -> dict[str, Any]:
         frames = zip(predicates_of(example), map(arguments, example.target), strict=True)

@@ -15,6 +15,9 @@ from quase_tasks.te.corpora import CORPORA
 from quase_tasks.te.formats import Judged, Pair
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from quase_harness.encoding import Encoding
     from quase_harness.models import TaskModel
 
 
@@ -54,6 +57,9 @@ class TE(Task):
                 "entailment needs a second text: add --hypothesis, or give a table with a header"
             )
         return [Example([text, second])]
+
+    def probe(self, encoding: Encoding, examples: Sequence[Example]) -> tuple[Tensor, list[str]]:
+        return encoding.pieces().mean(), [example.target for example in examples]
 
     def record(self, example: Example) -> dict[str, Any]:
         return {"premise": example.texts[0], "hypothesis": example.texts[1], "label": example.target}
