@@ -5,9 +5,13 @@ import pytest
 import torch
 
 import tiny
+from quase_encoders.objective import Objective
 from quase_encoders.pairs import ask_all, shuffled_batches
+from quase_encoders.pointer import Pointer
 from quase_encoders.s_quase import QuestionFlow
+from quase_harness import resuming
 from quase_harness.data import Context, Question
+from quase_harness.nn.answer_span import span_loss
 from quase_harness.nn.ragged import Ragged
 from quase_harness.runtime import Runtime
 
@@ -90,9 +94,10 @@ def test_it_learns_to_answer_and_still_does_after_saving(build, tmp_path, encode
         "rate_width": None,
         "dropout": 0,
         "backbone_epochs": None,
+        "refit_epochs": 30,
     }
     model, plugin, settings = build(encoder, family, recipe, **changes)
-    assert plugin.pretrain(model, CONTEXTS, settings, CPU).items == 4 * 150
+    assert plugin.pretrain(model, CONTEXTS, settings, CPU).items == 4 * (150 + 30)
     plugin.save(model, tmp_path)
     assert plugin.answer(plugin.load(tmp_path, None, settings).eval(), CONTEXTS, settings) == ANSWERS
 
@@ -117,7 +122,7 @@ def test_model_v_has_the_papers_blocks(build):
 
 def test_the_fast_recipe_starts_from_copies_of_the_top_layers(build):
     model = build("s-quase")[0]
-    copies, top = model.interaction.model.encoder.layer, model.backbone.model.encoder.layer[-2:]
+    copies, top = model.interaction.model.encoder.layer, model.backbone.model.encoder.layer[-1:]  # of three
     torch.testing.assert_close(list(copies.parameters()), list(top.parameters()), atol=0, rtol=0)
     assert not set(copies.parameters()) & set(top.parameters())
 
@@ -144,6 +149,69 @@ def test_a_frozen_backbone_reads_each_text_once_and_trains_the_same_model(build,
         weights.append(model.head.output.weight)
     assert passes == [1 + 1, 1 + 1 + 3, 1 + 3]
     torch.testing.assert_close(weights[1:], weights[:1] * 2)
+
+
+def test_the_backbone_is_rewound_and_stays_so_while_the_rest_is_refitted(build):
+    def trained(**changes):
+        model, plugin, settings = build("s-quase", learning_rate=1e-2, rate_width=None, **changes)
+        plugin.pretrain(model, CONTEXTS, settings, CPU)
+        return model.backbone.model.encoder.layer[0].output.dense.weight, model.head.output.weight
+
+    first = build()[0].backbone.model.encoder.layer[0].output.dense.weight
+    (tuned, head), (rewound, refitted) = trained(rewind=0, refit_epochs=0), trained(rewind=0.25)
+    assert (tuned - first).abs().max() > 1e-3
+    torch.testing.assert_close(rewound, 0.75 * tuned + 0.25 * first)
+    assert not torch.allclose(head, refitted)
+
+
+@pytest.mark.parametrize("stop", [3, 9, 11])
+def test_pretraining_goes_on_from_either_side_of_the_rewinding(build, tmp_path, monkeypatch, stop):
+    monkeypatch.setenv("HARNESS_CHECKPOINT_SECONDS", "0")
+    forward, left = Objective.forward, []
+
+    def counted(*arguments):
+        left.pop()  # raises IndexError when none is left
+        return forward(*arguments)
+
+    def trained(folder, steps):
+        left[:] = range(steps)
+        model, plugin, settings = build("s-quase", batch_pairs=1, learning_rate=1e-3)
+        with resuming.kept_in(tmp_path / folder):
+            assert plugin.pretrain(model, CONTEXTS, settings, CPU).steps == 8 + 4
+        return model.state_dict()
+
+    monkeypatch.setattr(Objective, "forward", counted)
+    with pytest.raises(IndexError):
+        trained("broken", stop)
+    torch.testing.assert_close(trained("broken", 12 - stop), trained("whole", 12), atol=0, rtol=0)
+
+
+def test_the_pointer_starts_from_the_rare_words_that_the_question_repeats(build):
+    model, _, settings = build("s-quase")
+    contexts = [context("the pilot sold the ferry", ("Who sold the thing?", "pilot"))]
+    contexts += [context("the village", ("What is the thing?", "village"))] * 8
+    pairs, embeddings = pairs_of(model, settings, contexts), model.backbone.model.get_input_embeddings()
+    pointer = Pointer(32, torch.eye(len(embeddings.weight)), pairs)
+    weights = pointer.anchoring(pairs[:2])  # "the" is in nine questions, and "sold" in one
+    torch.testing.assert_close(
+        weights, torch.tensor([[0.2, 0, 0.6, 0.2, 0], [1, 0, 0, 0, 0]]), atol=1e-3, rtol=0
+    )
+
+
+def test_the_pointer_alone_learns_to_answer_through_h_of_s(build):
+    model, _, settings = build("s-quase")
+    pairs = pairs_of(model, settings)
+    pointer = Pointer(32, model.backbone.model.get_input_embeddings().weight, pairs)
+    optimiser = torch.optim.Adam([*model.backbone.parameters(), *pointer.parameters()], 1e-3)
+    rows, answers = model.rows(pairs), [pair.answer for pair in pairs]
+    for _ in range(40):
+        optimiser.zero_grad()
+        span_loss(logits := pointer(pairs, rows, model.backbone.read(rows)), answers).backward()
+        optimiser.step()
+    assert list(map(tuple, logits.argmax(1).tolist())) == answers
+    alone = pointer(pairs[2:3], rows := model.rows(pairs[2:3]), model.backbone.read(rows))
+    together = pointer(pairs, rows := model.rows(pairs), model.backbone.read(rows))
+    torch.testing.assert_close(alone[0], together[2, : alone.shape[1]], atol=1e-4, rtol=1e-4)
 
 
 def test_attention_flow_follows_the_formula():

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from devices import on_a_gpu
+from quase_encoders.objective import Objective
 from quase_encoders.pairs import ask_all
 from quase_harness.data import Context, Example, Question
 from quase_harness.registry import installed
@@ -20,8 +21,8 @@ RECIPES = [("s-quase", "fast"), ("s-quase", "paper"), ("p-quase", "fast")]
 def pretraining_step(build, encoder, recipe, device):
     model, _, settings = build(encoder, recipe=recipe)
     pairs = [pair for asked in ask_all(model, CONTEXTS, settings) for pair in asked.training_pairs()]
-    model.to(device).train()
-    return model, lambda: model.head.loss(model.ask(pairs), [pair.answer for pair in pairs])
+    objective = Objective(model, pairs, settings).to(device).train()
+    return model, lambda: objective(pairs)
 
 
 def task_step(build, name, model, device):

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import pytest
 
@@ -120,6 +121,16 @@ def test_every_built_in_cell_is_a_valid_request(paper, home):
             corpora |= {options.get("corpus"), options.get("source")}
     licensed = {"conll2003", "conll2005", "ontonotes", "dm", "newsqa"}
     assert corpora & licensed == (licensed if paper else set())
+
+
+def test_the_two_core_setup_fits_every_experiment(data, home):
+    setup = Path(__file__).parents[2] / "matrices" / "two-core-setup.toml"
+    changes, planner = Changes(False, setup, {"data_dir": data}), Planner(Store(home), download=False)
+    for experiment in installed().experiments:
+        for options in filter(None, changes.applied(experiment, experiment.cells(paper=False))):
+            (Cell if "task" in options else EncoderCell)(request_of(options), planner).check()
+            files = [*options.get("source_train", ()), options.get("train", data)]
+            assert all(Path(str(each).rpartition("=")[2]).exists() for each in files)
 
 
 def test_published_means_are_those_of_their_rows():

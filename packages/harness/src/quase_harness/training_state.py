@@ -1,9 +1,10 @@
 """All that a training loop needs to go on as if it had never stopped."""
 
 import json
+import operator
 import random
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,9 @@ class TrainingReport:
     dev_scores: list[float] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the user should be told about the data, such as pairs that could not be used."""
+
+    def __add__(self, later: "TrainingReport") -> "TrainingReport":
+        return TrainingReport(*map(operator.add, astuple(self), astuple(later)))
 
 
 @dataclass

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from torch import Tensor, nn
+import torch
+from torch import nn
 
 from quase_encoders.frozen import FrozenBackbone
+from quase_encoders.objective import Objective
 from quase_encoders.pairs import Asked, ask_all, cost, shuffled_batches
 from quase_encoders.qa_model import Pair, Passage, QAModel
 from quase_encoders.recipes import PretrainSettings
@@ -17,6 +19,7 @@ from quase_harness.errors import UsageError
 from quase_harness.runtime import Runtime
 from quase_harness.training import Trainer, TrainingReport
 
+_POINTER_RATE = 5e-4
 _QUESTIONS_AT_ONCE = 500  # bounds the memory that the windows of long pages take
 
 
@@ -37,8 +40,28 @@ def pretrain(
     for module in model.modules():
         if isinstance(module, Transformer):
             module.set_dropout(settings.dropout)
-    embeddings: nn.Module = model.backbone.model.get_input_embeddings()
+    first = [each.detach().to("cpu", copy=True) for each in model.backbone.parameters() if settings.rewind]
+    report = _train(model, pairs, settings, runtime)
+    if settings.rewind:
+        with torch.no_grad():
+            for weight, before in zip(model.backbone.parameters(), first, strict=True):
+                weight.lerp_(before.to(weight.device), settings.rewind)
+    if settings.refit_epochs:
+        refitting = {"epochs": settings.refit_epochs, "backbone_epochs": 0, "added_rate": 1}
+        report += _train(model, pairs, settings.changed(refitting), runtime)
+    if unusable:
+        report.notes.append(
+            f"{unusable:,} questions were not trained on: no window holds a whole answer to them."
+        )
+    return report
+
+
+def _train(
+    model: QAModel, pairs: Sequence[Pair], settings: PretrainSettings, runtime: Runtime
+) -> TrainingReport:
+    embeddings: nn.Embedding = model.backbone.model.get_input_embeddings()
     frozen: FrozenBackbone | None = None
+    objective = Objective(model, pairs, settings).to(runtime.device)
 
     def before_epoch(epoch: int) -> None:
         nonlocal frozen
@@ -51,25 +74,18 @@ def pretrain(
                 model.backbone, model.rows(pairs), settings.frozen_gb * 1e9, runtime
             )
 
-    def loss(batch: Sequence[Pair]) -> Tensor:
-        return model.head.loss(model.ask(batch, frozen), [pair.answer for pair in batch])
-
-    scale = (settings.rate_width or model.backbone.width) / model.backbone.width
-    report = Trainer(
-        model=model,
+    rate = settings.learning_rate * (settings.rate_width or model.backbone.width) / model.backbone.width
+    return Trainer(
+        model=objective,
         batches=lambda rng: shuffled_batches(pairs, settings, rng),
-        loss=loss,
+        loss=lambda batch: objective(batch, frozen),
         epochs=settings.epochs,
-        schedule=settings.changed({"learning_rate": scale * settings.learning_rate}),
+        schedule=settings.changed({"learning_rate": settings.added_rate * rate}),
         runtime=runtime,
         seed=settings.seed,
+        own_rates=[(model.backbone, rate), (objective.pointer or nn.Identity(), _POINTER_RATE)],
         before_epoch=before_epoch,
     ).train()
-    if unusable:
-        report.notes.append(
-            f"{unusable:,} questions were not trained on: no window holds a whole answer to them."
-        )
-    return report
 
 
 def answer(model: QAModel, contexts: Sequence[Context], settings: PretrainSettings) -> list[str]:

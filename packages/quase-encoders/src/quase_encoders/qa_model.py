@@ -30,6 +30,13 @@ class Pair:
     """Its first and last piece within the passage."""
 
 
+def numbered(pairs: Sequence[Pair]) -> tuple[list[Passage], list[int]]:
+    """The distinct passages, and each pair's place among them."""
+    numbers: dict[Passage, int] = {}
+    owners = [numbers.setdefault(pair.passage, len(numbers)) for pair in pairs]
+    return list(numbers), owners
+
+
 class QAModel(Bert):
     def __init__(self, backbone: Backbone, head_width: int | None = None) -> None:
         super().__init__(backbone)

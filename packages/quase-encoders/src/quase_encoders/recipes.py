@@ -1,6 +1,6 @@
 """Section `pretrain`: the architecture and the schedule under `--recipe fast` and `--recipe paper`."""
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from quase_harness.settings import EncoderSettings, Schedule
 
@@ -14,11 +14,17 @@ class PretrainSettings(EncoderSettings, Schedule):
     """A context's questions enter batches in groups of at most this many."""
     rate_width: PositiveInt | None = None
     """If given, `learning_rate` is that of a backbone this wide, and is scaled inversely for others."""
+    added_rate: PositiveFloat = 1
+    """The layers above the backbone train at this many times its rate."""
     dropout: float = Field(default=0.1, ge=0, lt=0.5)
     tune_embeddings: bool = True
     """The table of word pieces."""
     backbone_epochs: NonNegativeInt | None = None
     """The backbone is frozen after this many epochs."""
+    rewind: float = Field(default=0, ge=0, le=1)
+    """After `epochs`, the backbone goes back this share of the way to its first weights, to forget less."""
+    refit_epochs: NonNegativeInt = 0
+    """Then the rest of the model trains for this long on the frozen backbone."""
     frozen_dropout: bool = False
     """The authors leave a frozen backbone's dropout on, so that it must read every text in every epoch."""
     frozen_gb: float = Field(default=4, ge=0)
@@ -35,20 +41,26 @@ class SQuASESettings(PretrainSettings):
     modelling_blocks: NonNegativeInt
     """For the sentence, and as many for the question."""
     attention_flow: bool
-    interaction_blocks: NonNegativeInt
-    """With none, the interaction layer is the two-layer MLP of Models I to III."""
+    interaction_blocks: NonNegativeInt | None
+    """If not given, a third as many as the backbone has. 0 is the two-layer MLP of Models I to III."""
     copy_interaction: bool
     """Start the interaction blocks as copies of the backbone's top layers."""
+    pointer_weight: float = Field(default=0, ge=0)
+    """Of the pointer's loss, beside the interaction layer's."""
 
 
 S_QUASE = {
     "fast": SQuASESettings(
         modelling_blocks=0,
         attention_flow=False,
-        interaction_blocks=2,
+        interaction_blocks=None,
         copy_interaction=True,
+        pointer_weight=1,
         epochs=2,
+        rewind=0.4,
+        refit_epochs=1,
         learning_rate=1e-4,
+        added_rate=3,
         rate_width=768,
         dropout=0,
         batch_pairs=64,

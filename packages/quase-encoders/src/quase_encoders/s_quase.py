@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from quase_encoders.alignment import Row
 from quase_encoders.backbone import Backbone
-from quase_encoders.qa_model import Pair, Passage, QAModel
+from quase_encoders.qa_model import Pair, QAModel, numbered
 from quase_encoders.recipes import SQuASESettings
 from quase_encoders.transformer import Blocks
 from quase_harness.nn.attention_flow import AttentionFlow
@@ -61,22 +61,24 @@ class SQuASE(QAModel):
     reads_pairs_apart = True  # h(S) depends on S alone
 
     def __init__(self, backbone: Backbone, settings: SQuASESettings) -> None:
-        super().__init__(backbone, None if settings.interaction_blocks else _MLP_WIDTH)
+        super().__init__(backbone, _MLP_WIDTH if settings.interaction_blocks == 0 else None)
         width, depth = backbone.width, settings.modelling_blocks
         self.sentence_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.question_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.attention_flow = QuestionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
-        self.mlp = MLPInteraction(width) if not settings.interaction_blocks else None
+        self.mlp = MLPInteraction(width) if settings.interaction_blocks == 0 else None
         if self.mlp is not None:
             return
-        self.segments = nn.Parameter(0.02 * torch.randn(2, width))
+        blocks = settings.interaction_blocks or max(backbone.model.config.num_hidden_layers // 3, 1)
+        # Copied blocks have no other way to tell the two texts apart, and would wait long for 0.02 to grow.
+        self.segments = nn.Parameter((0.2 if settings.copy_interaction else 0.02) * torch.randn(2, width))
         if settings.copy_interaction:
             # Copied blocks already expect the backbone's vectors as they are.
             self.join: nn.Module = nn.Identity()
-            self.interaction = Blocks.copied(backbone.model, settings.interaction_blocks)
+            self.interaction = Blocks.copied(backbone.model, blocks)
         else:
             self.join = nn.Sequential(nn.LayerNorm(width), Dropout(settings.dropout))
-            self.interaction = Blocks.new(backbone.model, settings.interaction_blocks)
+            self.interaction = Blocks.new(backbone.model, blocks)
 
     def read(self, rows: Sequence[Row], layers: Layers) -> Tensor:
         if self.sentence_modelling is None:
@@ -92,13 +94,12 @@ class SQuASE(QAModel):
 
     def rows(self, pairs: Sequence[Pair]) -> list[Row]:
         """Each sentence once, however many questions it has, and then the questions."""
-        texts = [*(passage.ids for passage in _numbered(pairs)), *(pair.question for pair in pairs)]
+        texts = [*(passage.ids for passage in numbered(pairs)[0]), *(pair.question for pair in pairs)]
         return [self.backbone.aligner.single.fill(ids) for ids in texts]
 
     def interact(self, pairs: Sequence[Pair], rows: Sequence[Row], states: Ragged) -> Ragged:
-        numbers = _numbered(pairs)
-        owners = [numbers[pair.passage] for pair in pairs]
-        sentences, questions = states.take(range(len(numbers))), states.take(range(len(numbers), len(rows)))
+        distinct, owners = numbered(pairs)
+        sentences, questions = states.take(range(len(distinct))), states.take(range(len(distinct), len(rows)))
         if self.attention_flow is not None:
             questions = self.attention_flow(questions, sentences.take(owners))  # it reads S, not h(S)
         if self.sentence_modelling is not None and self.question_modelling is not None:
@@ -115,7 +116,3 @@ class SQuASE(QAModel):
         passages = ranges(both.starts + questions.lengths + first, lengths)
         inputs = {"inputs_embeds": self.join(both.values)}
         return Ragged(self.interaction.top_rows(inputs, both.lengths, passages), lengths)
-
-
-def _numbered(pairs: Sequence[Pair]) -> dict[Passage, int]:
-    return {passage: number for number, passage in enumerate(dict.fromkeys(pair.passage for pair in pairs))}

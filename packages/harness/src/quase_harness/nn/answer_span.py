@@ -16,6 +16,11 @@ def covering(offsets: Ints, start: int, end: int) -> tuple[int, int]:
     return min(int(offsets[:, 1].searchsorted(start, side="right")), last), last
 
 
+def span_loss(logits: Tensor, spans: Sequence[tuple[int, int]]) -> Tensor:
+    """The mean of the start and end cross-entropies. A span is its first and last piece."""
+    return functional.cross_entropy(logits, on_device(spans, logits.device))
+
+
 class AnswerSpanHead(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -30,9 +35,7 @@ class AnswerSpanHead(nn.Module):
         return Ragged(logits, contexts.lengths).padded(-math.inf)
 
     def loss(self, contexts: Ragged, spans: Sequence[tuple[int, int]]) -> Tensor:
-        """The mean of the start and end cross-entropies. A span is its first and last piece."""
-        logits = self(contexts)
-        return functional.cross_entropy(logits, on_device(spans, logits.device))
+        return span_loss(self(contexts), spans)
 
     def decode(self, contexts: Ragged, longest: int) -> list[tuple[float, int, int]]:
         """The score, first piece and last piece of each context's best span of at most `longest`."""
