@@ -248,7 +248,7 @@ def test_the_windows_of_a_paragraph_overlap_and_cover_it(build, encoder):
 
 
 def test_an_answer_that_fits_no_window_is_counted(build):
-    model, plugin, settings = build("s-quase", max_length=16, epochs=1)
+    model, plugin, settings = build("s-quase", max_length=16, epochs=1, refit_epochs=0)
     text = "the ferry " * 20
     report = plugin.pretrain(model, [*CONTEXTS, context(text, ("What?", text.strip()))], settings, CPU)
     assert report.items == 4

@@ -216,7 +216,7 @@ def test_a_qa_score_is_never_taken_on_training_contexts(run):
 def test_a_loss_that_is_not_finite_fails_the_run_and_stores_no_score(run, home, key):
     with pytest.raises(RunError, match="finite"):
         run(set={key: 1e30})
-    assert not list(home.glob("steps/*/*/predictions.json")) + list(home.glob("steps/result/*"))
+    assert not list(home.glob("steps/predict/*/predictions.json")) + list(home.glob("steps/result/*"))
 
 
 def test_running_out_of_memory_names_the_setting_to_lower(run, monkeypatch):

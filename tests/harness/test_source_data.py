@@ -130,5 +130,5 @@ def test_asking_another_sources_questions_changes_no_training(pretrain, home):
     alone, both = pretrain("qamr"), pretrain("qamr", also_ask="squad")
     assert len(list(home.glob("steps/encoder/*/"))) == 1
     assert (both["qa"]["f1"], list(both["qa"]["by_source"])) == (alone["qa"]["f1"], ["qamr", "squad"])
-    saved = both["qa"]["by_source"]["squad"]
-    assert quase_harness.score(saved["predictions"], task="mrc")["score"] == pytest.approx(saved["f1"])
+    scored = quase_harness.score(both["qa_predictions"]["squad"], task="mrc")
+    assert scored["score"] == pytest.approx(both["qa"]["by_source"]["squad"]["f1"])

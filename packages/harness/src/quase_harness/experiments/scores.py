@@ -65,8 +65,8 @@ def score_of(result: Mapping[str, Any], show: str, asked: str | None, only: Only
 
 def answers_of(result: Mapping[str, Any], asked: str | None = None) -> list[dict[str, Any]]:
     """What `score_answers` stored, if it had any question to ask."""
-    qa = (result["qa"] or {}).get("by_source", {}).get(asked or result["source"])
-    return [_read(qa["predictions"])] if qa else []
+    path = result["qa_predictions"].get(asked or result["source"])
+    return [_read(path)] if path else []
 
 
 def has(traits: Mapping[str, Any], only: Only) -> bool:

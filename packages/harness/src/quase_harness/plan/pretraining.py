@@ -97,16 +97,13 @@ class Pretraining:
                 )
             if scored["counts"]:
                 counts[source] = add([scored["counts"]])
-        by_source = {
-            source: {
-                **metric.details(each),
-                "predictions": str(self._build(self.answers[source]).folder / PREDICTIONS),
-            }
-            for source, each in counts.items()
-        }
+        by_source = {source: metric.details(each) for source, each in counts.items()}
         own = [each for source, each in counts.items() if source in self._data.trained_on]
         return {
             "qa": {**metric.details(add(own)), "by_source": by_source} if own else None,
+            "qa_predictions": {
+                source: str(self._build(self.answers[source]).folder / PREDICTIONS) for source in counts
+            },
             "pairs_per_second": training["items"] / training["seconds"] if training["seconds"] else None,
             "qa_data": self.qa_data,
             "notes": notes,
