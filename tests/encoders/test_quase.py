@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import tiny
+from quase_encoders.frozen import FrozenBackbone
 from quase_encoders.objective import Objective
 from quase_encoders.pairs import ask_all, shuffled_batches
 from quase_encoders.pointer import Pointer
@@ -50,14 +51,12 @@ def test_h_of_s_never_depends_on_the_question(build, recipe):
             model([(question, sentence)], "top").pieces(1).values, alone.pieces(0).values
         )
 
-    # In training too: what the interaction layer receives for the sentence is that same h(S).
-    received = []
-    model.join.register_forward_pre_hook(
-        lambda _, arguments: received.append(arguments[0][-len(alone.vectors) :])
-    )
+    # In training too: what the interaction layer receives for the sentence is a layer of that same h(S).
+    received, layer = [], model([(sentence,)], "learned").vectors[:, model.asked_layer]
+    model.join.register_forward_pre_hook(lambda _, arguments: received.append(arguments[0][-len(layer) :]))
     for pair in pairs_of(model, settings)[:2]:
         model.ask([pair])
-        torch.testing.assert_close(received[-1] - model.segments[1], alone.vectors)
+        torch.testing.assert_close(received[-1] - model.segments[1], layer)
 
 
 def test_p_quase_does_depend_on_the_question(build):
@@ -125,6 +124,29 @@ def test_the_fast_recipe_starts_from_copies_of_the_top_layers(build):
     copies, top = model.interaction.model.encoder.layer, model.backbone.model.encoder.layer[-1:]  # of three
     torch.testing.assert_close(list(copies.parameters()), list(top.parameters()), atol=0, rtol=0)
     assert not set(copies.parameters()) & set(top.parameters())
+
+
+def test_the_copies_go_on_from_the_layer_below_them_as_their_originals_do(build):
+    model = build("s-quase")[0]
+    rows = [model.backbone.aligner.single.fill(np.array([7, 8, 9]))]
+    found = model.interaction.transform(model.states(rows))
+    torch.testing.assert_close(found.values, model.backbone.read(rows).values)
+
+
+@pytest.mark.parametrize("changes", [{"interaction_below": False}, {"interaction_blocks": 3}])
+def test_blocks_with_no_layer_below_them_read_the_top_one(build, changes):
+    model, _, settings = build("s-quase", **changes)
+    rows = model.rows(pairs_of(model, settings))
+    assert not any(row.types.any() for row in rows)
+    torch.testing.assert_close(model.states(rows).values, model.backbone.read(rows).values)
+
+
+def test_a_frozen_backbone_tells_a_question_from_a_sentence_of_the_same_words(build):
+    model, _, settings = build("s-quase")
+    rows = model.rows(pairs_of(model, settings, [context("Mia left", ("Mia left", "Mia"))]))
+    sentence, question = FrozenBackbone(model, rows, 1e9, CPU)(rows).padded()
+    assert not torch.allclose(sentence, question)
+    torch.testing.assert_close(torch.cat([sentence, question]), model.states(rows).values)
 
 
 def test_the_backbone_is_frozen_after_its_epochs(build):

@@ -33,6 +33,7 @@ class Backbone(Transformer):
         super().__init__(model)
         self.tokenizer, self.aligner = tokenizer, Aligner(tokenizer)
         self.width: int = model.config.hidden_size
+        self.takes_types: bool = getattr(model.config, "type_vocab_size", 0) > 1
         positions = getattr(model.config, "max_position_embeddings", 0)
         self.limit: int = min(
             tokenizer.model_max_length, positions - self.first_position if positions > 0 else _USUAL_LIMIT
@@ -78,7 +79,7 @@ class Backbone(Transformer):
     def read(self, rows: Sequence[Row], select: Select = top_layer) -> Ragged:
         """Vectors for rows that fit the limit."""
         inputs = {"input_ids": np.concatenate([row.ids for row in rows])}
-        if getattr(self.model.config, "type_vocab_size", 0) > 1:
+        if self.takes_types:
             inputs["token_type_ids"] = np.concatenate([row.types for row in rows])
         lengths = np.array([len(row.ids) for row in rows])
         tensors = {name: on_device(values, self.model.device) for name, values in inputs.items()}

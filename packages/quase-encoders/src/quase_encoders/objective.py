@@ -29,12 +29,11 @@ class Objective(nn.Module):
         if frozen or self.pointer is None:
             return model.head.loss(model.ask(batch, frozen), answers)
         rows = model.rows(batch)
-        both = model.backbone.read(rows, _top_and_upper)  # [pieces, 2, d]
-        top, upper = both.map(lambda each: each[:, 0]), both.map(lambda each: each[:, 1])
+        both = model.backbone.read(rows, self._two_readings)  # [pieces, 2, d]
+        asked, upper = both.map(lambda each: each[:, 0]), both.map(lambda each: each[:, 1])
         pointed = span_loss(self.pointer(batch, rows, upper), answers)
-        return model.head.loss(model.interact(batch, rows, top), answers) + self._weight * pointed
+        return model.head.loss(model.interact(batch, rows, asked), answers) + self._weight * pointed
 
-
-def _top_and_upper(layers: Sequence[Tensor]) -> Tensor:
-    """The interaction layer reads the first. The pointer reads the second, as tasks do."""
-    return torch.stack([layers[-1].float(), select_layers(layers, "upper")], dim=1)
+    def _two_readings(self, layers: Sequence[Tensor]) -> Tensor:
+        """The interaction layer reads the first. The pointer reads the second, as tasks do."""
+        return torch.stack([layers[self.model.asked_layer].float(), select_layers(layers, "upper")], dim=1)

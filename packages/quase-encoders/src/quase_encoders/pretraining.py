@@ -20,6 +20,7 @@ from quase_harness.runtime import Runtime
 from quase_harness.training import Trainer, TrainingReport
 
 _POINTER_RATE = 5e-4
+_REFIT_RATE = 0.5  # of the backbone's, since those layers have already seen every pair
 _QUESTIONS_AT_ONCE = 500  # bounds the memory that the windows of long pages take
 
 
@@ -47,7 +48,7 @@ def pretrain(
             for weight, before in zip(model.backbone.parameters(), first, strict=True):
                 weight.lerp_(before.to(weight.device), settings.rewind)
     if settings.refit_epochs:
-        refitting = {"epochs": settings.refit_epochs, "backbone_epochs": 0, "added_rate": 1}
+        refitting = {"epochs": settings.refit_epochs, "backbone_epochs": 0, "added_rate": _REFIT_RATE}
         report += _train(model, pairs, settings.changed(refitting), runtime)
     if unusable:
         report.notes.append(
@@ -70,9 +71,7 @@ def _train(
         embeddings.requires_grad_(tuned and settings.tune_embeddings)
         if not (tuned or settings.frozen_dropout):
             model.backbone.eval()
-            frozen = frozen or FrozenBackbone(
-                model.backbone, model.rows(pairs), settings.frozen_gb * 1e9, runtime
-            )
+            frozen = frozen or FrozenBackbone(model, model.rows(pairs), settings.frozen_gb * 1e9, runtime)
 
     rate = settings.learning_rate * (settings.rate_width or model.backbone.width) / model.backbone.width
     return Trainer(

@@ -1,13 +1,13 @@
 """What pre-training asks of a QuASE encoder."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from quase_encoders.alignment import Row
 from quase_encoders.backbone import Backbone
 from quase_encoders.bert import Bert
-from quase_encoders.frozen import FrozenBackbone
 from quase_harness.nn.answer_span import AnswerSpanHead
 from quase_harness.nn.ragged import Ints, Ragged
 
@@ -38,6 +38,9 @@ def numbered(pairs: Sequence[Pair]) -> tuple[list[Passage], list[int]]:
 
 
 class QAModel(Bert):
+    asked_layer = -1
+    """The layer of the backbone that answers are found from."""
+
     def __init__(self, backbone: Backbone, head_width: int | None = None) -> None:
         super().__init__(backbone)
         self.head = AnswerSpanHead(head_width or backbone.width)
@@ -52,9 +55,12 @@ class QAModel(Bert):
 
     @abstractmethod
     def interact(self, pairs: Sequence[Pair], rows: Sequence[Row], states: Ragged) -> Ragged:
-        """From the backbone's vectors for `rows`, those of `ask`."""
+        """From the `states` of `rows`, those of `ask`."""
 
-    def ask(self, pairs: Sequence[Pair], backbone: Backbone | FrozenBackbone | None = None) -> Ragged:
+    def states(self, rows: Sequence[Row]) -> Ragged:
+        return self.backbone.read(rows, itemgetter(self.asked_layer))
+
+    def ask(self, pairs: Sequence[Pair], states: Callable[[Sequence[Row]], Ragged] | None = None) -> Ragged:
         """The vectors that the head reads: one for each piece of each pair's passage."""
         rows = self.rows(pairs)
-        return self.interact(pairs, rows, (backbone or self.backbone).read(rows))
+        return self.interact(pairs, rows, (states or self.states)(rows))

@@ -45,6 +45,8 @@ class SQuASESettings(PretrainSettings):
     """If not given, a third as many as the backbone has. 0 is the two-layer MLP of Models I to III."""
     copy_interaction: bool
     """Start the interaction blocks as copies of the backbone's top layers."""
+    interaction_below: bool = False
+    """Copied blocks read the layer that their originals read, not the top one."""
     pointer_weight: float = Field(default=0, ge=0)
     """Of the pointer's loss, beside the interaction layer's."""
 
@@ -55,12 +57,12 @@ S_QUASE = {
         attention_flow=False,
         interaction_blocks=None,
         copy_interaction=True,
+        interaction_below=True,
         pointer_weight=1,
         epochs=2,
         rewind=0.4,
         refit_epochs=1,
         learning_rate=1e-4,
-        added_rate=3,
         rate_width=768,
         dropout=0,
         batch_pairs=64,

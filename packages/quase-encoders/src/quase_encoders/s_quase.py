@@ -67,11 +67,18 @@ class SQuASE(QAModel):
         self.question_modelling = Blocks.new(backbone.model, depth) if depth else None
         self.attention_flow = QuestionFlow(width, 2 * settings.dropout) if settings.attention_flow else None
         self.mlp = MLPInteraction(width) if settings.interaction_blocks == 0 else None
+        self._question_type = 0
         if self.mlp is not None:
             return
-        blocks = settings.interaction_blocks or max(backbone.model.config.num_hidden_layers // 3, 1)
-        # Copied blocks have no other way to tell the two texts apart, and would wait long for 0.02 to grow.
-        self.segments = nn.Parameter((0.2 if settings.copy_interaction else 0.02) * torch.randn(2, width))
+        config = backbone.model.config
+        blocks = settings.interaction_blocks or max(config.num_hidden_layers // 3, 1)
+        if settings.interaction_below and settings.copy_interaction and blocks < config.num_hidden_layers:
+            self.asked_layer = -blocks - 1
+            # The question as a pair's second text, which is how the blocks have learned to tell two apart.
+            self._question_type = int(backbone.takes_types)
+        # Copied blocks with no other way to tell the texts apart would wait long for 0.02 to grow.
+        large = settings.copy_interaction and not self._question_type
+        self.segments = nn.Parameter((0.2 if large else 0.02) * torch.randn(2, width))
         if settings.copy_interaction:
             # Copied blocks already expect the backbone's vectors as they are.
             self.join: nn.Module = nn.Identity()
@@ -94,8 +101,11 @@ class SQuASE(QAModel):
 
     def rows(self, pairs: Sequence[Pair]) -> list[Row]:
         """Each sentence once, however many questions it has, and then the questions."""
-        texts = [*(passage.ids for passage in numbered(pairs)[0]), *(pair.question for pair in pairs)]
-        return [self.backbone.aligner.single.fill(ids) for ids in texts]
+        fill = self.backbone.aligner.single.fill
+        questions = [fill(pair.question) for pair in pairs]
+        for row in questions:
+            row.types[1:] += self._question_type
+        return [*(fill(passage.ids) for passage in numbered(pairs)[0]), *questions]
 
     def interact(self, pairs: Sequence[Pair], rows: Sequence[Row], states: Ragged) -> Ragged:
         distinct, owners = numbered(pairs)
