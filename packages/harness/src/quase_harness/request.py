@@ -15,7 +15,9 @@ SAMPLE_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 
 BY_SOURCE = ("source_train", "source_dev", "source_pairs")
 """Options that are lists, in which `SOURCE=VALUE` says whose a value is."""
-QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", "also_ask", *BY_SOURCE)
+LISTS = (*BY_SOURCE, "also_ask", "hold_out")
+"""Options of which one cell takes many values, so that they are no axes of a matrix."""
+QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", *LISTS)
 """Those that an encoder without QA data does not take."""
 _FILE_OPTIONS = ("source_train", "source_dev", "train", "dev", "test", "backbone", "base")
 
@@ -37,6 +39,8 @@ class EncoderRequest(Settings):
     source_pairs: tuple[str, ...] = ()
     also_ask: tuple[str, ...] = ()
     """Sources whose dev questions are answered too."""
+    hold_out: tuple[str, ...] = ()
+    """Tasks whose dev and test texts are kept out of the QA data, besides a run's own."""
     data_dir: Path | None = None
     sample: bool = False
     device: str = "auto"
@@ -44,12 +48,17 @@ class EncoderRequest(Settings):
     set: dict[str, Any] = Field(default_factory=dict)
     """`{"section.key": value}`"""
 
-    @field_validator(*BY_SOURCE, "also_ask", mode="before")
+    @field_validator(*LISTS, mode="before")
     @classmethod
     def _list_values(cls, value: object) -> list[str]:
         if isinstance(value, Mapping):
             return [f"{source}={file}" for source, file in value.items()]
         return list(map(str, as_list(value)))
+
+    @field_validator("hold_out")
+    @classmethod
+    def _split_names(cls, values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name.strip() for each in values for name in each.split(","))
 
     @model_validator(mode="after")
     def _check_sections(self) -> Self:

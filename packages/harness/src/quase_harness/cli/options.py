@@ -36,6 +36,7 @@ SourcePairs = Annotated[
     list[str] | None, option(_QA, "SOURCE=N", "Draw up to N pairs of one source of a union; may be repeated.")
 ]
 AlsoAsk = Annotated[list[str] | None, option(_QA, "SOURCE", "Score on this source's dev set too.")]
+HoldOut = Annotated[list[str] | None, option(_QA, "TASKS", "Keep their dev and test text out too.")]
 Epochs = Annotated[int | None, option(_QA, "N", "Passes over the QA pairs.", default="the recipe's")]
 Output = Annotated[Path | None, option(_RUN, "DIR", "Copy the model to this new folder.")]
 

@@ -1,5 +1,6 @@
 """An experiment's file: a matrix file whose cells are laid out in rows and columns."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -86,7 +87,7 @@ class Layout:
     def orders_rows(self, claim: Ordering) -> bool:
         return all(higher in self.rows for higher, _ in claim.above)
 
-    @property
+    @cached_property
     def cells(self) -> dict[Place, Options]:
         """A row's options come before a column's, and those before the `[for.NAME]` tables."""
         cells = {}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from quase_harness.errors import UsageError, unknown_name
+from quase_harness.errors import HarnessError, UsageError, unknown_name
 from quase_harness.experiments.outcome import Measured, Outcome
 from quase_harness.experiments.printing import parts_of
 from quase_harness.experiments.setups import Changes, differences, request_of
@@ -70,7 +70,7 @@ def _judged(
     try:
         with explained(experiment.name):
             outcome = experiment.judge(results, options, paper=changes.paper)
-    except UsageError as error:  # such as a missing file, which should not cost the other experiments
+    except HarnessError as error:  # such as a missing file, which should not cost the other experiments
         outcome, errors = Outcome({}, []), [*errors, str(error)]
     return {
         "name": experiment.name,

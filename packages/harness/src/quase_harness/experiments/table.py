@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class TableExperiment(Experiment):
-    def __init__(self, file: Path, name: str | None = None, open_setup: Path | None = None) -> None:
-        self._file, self.name, self.open_setup = file, name or file.stem, open_setup
+    def __init__(self, file: Path, open_setup: Path | None = None) -> None:
+        self._file, self.name, self.open_setup = file, file.stem, open_setup
 
     @cached_property
     def _layout(self) -> Layout:

@@ -16,6 +16,7 @@ from quase_harness.timing.arithmetic import matmul_rate
 _PIECES_PER_WORD = 1.35
 _SHARE_OF_PEAK = {"cpu": 0.6, "cuda": 0.15}
 _HEAD_SLOWDOWN = 2.5  # a task model's small matrices and recurrences run below the backbone's rate
+_REFIT_SHARE = 0.6  # of a whole epoch, since the backbone is frozen
 _PREDICTION_BYTES = 30  # for a word
 _OVERHEAD_SECONDS = 0.2
 
@@ -99,8 +100,8 @@ class Estimates:
         return _OVERHEAD_SECONDS + (flops and flops / self._rate(step.arguments["runtime"])), size
 
     def _encoder(self, step: Step) -> Work:
-        epochs = getattr(step.arguments["settings"], "epochs", 1)
-        pairs = step.arguments.get("pairs")
+        settings, pairs = step.arguments["settings"], step.arguments.get("pairs")
+        epochs = getattr(settings, "epochs", 1) + _REFIT_SHARE * getattr(settings, "refit_epochs", 0)
         return 3 * epochs * self._asking(step, pairs) if pairs else 0, self._size(step).bytes
 
     def _answers(self, step: Step) -> Work:

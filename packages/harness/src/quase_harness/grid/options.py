@@ -12,7 +12,7 @@ from quase_harness.grid.reading import Options, matrix_of, opened, tidy, with_fi
 from quase_harness.plan.source_data import by_source, source_names
 from quase_harness.plugins import QAEncoder
 from quase_harness.registry import Catalogue, installed
-from quase_harness.request import BY_SOURCE, QA_OPTIONS, EncoderRequest, RunRequest, as_list
+from quase_harness.request import BY_SOURCE, LISTS, QA_OPTIONS, EncoderRequest, RunRequest, as_list
 
 MOST_CELLS = 100_000
 
@@ -99,10 +99,7 @@ def with_own_files(cells: list[Options], common: Options) -> list[Options]:
 
 
 def _axes(options: Options) -> dict[str, list[Any]]:
-    axes = {
-        name: [value] if name in (*BY_SOURCE, "also_ask") else _values(name, value)
-        for name, value in options.items()
-    }
+    axes = {name: [value] if name in LISTS else _values(name, value) for name, value in options.items()}
     if len(axes.get("seeds", ())) > 1:
         raise UsageError("seeds is the number of training runs of each arm, such as 3, not a list.")
     for name in ("train_size", "dev_size", "test_size"):

@@ -71,13 +71,12 @@ class Cell:
                 raise UsageError(
                     "The test set has one item, and an interval for the gain needs at least two."
                 )
-            texts = task.data.texts
             pretraining = self._planner.once(
                 (plan, task.data),
                 lambda: Pretraining(
                     plan,
-                    held_out=[texts["dev"], texts["test"]],
-                    task_train=texts["train"],
+                    task.data.held_out,
+                    task_train=task.data.texts["train"],
                     labels_are_questions=task.task.labels_are_questions,
                 ),
             )

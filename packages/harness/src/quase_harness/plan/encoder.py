@@ -8,9 +8,10 @@ from quase_harness.errors import UsageError
 from quase_harness.jobs import Facts
 from quase_harness.plan.planner import Planner
 from quase_harness.plan.source_data import SourceData
+from quase_harness.plan.task_data import TaskData
 from quase_harness.plugins import Encoder, QAEncoder
 from quase_harness.registry import installed
-from quase_harness.request import QA_OPTIONS, EncoderRequest
+from quase_harness.request import QA_OPTIONS, EncoderRequest, RunRequest
 from quase_harness.steps import pretraining
 from quase_harness.store import Step
 
@@ -36,6 +37,7 @@ class EncoderPlan:
             raise UsageError(
                 f"The encoder '{self.plugin.name}' uses no QA data: leave out --source and its options."
             )
+        self._held_out = [installed().tasks[name] for name in request.hold_out]
         self.settings = request.section("pretrain", self.plugin.settings(request.recipe, request.sample))
         self.runtime = planner.runtime(request.device, request.precision)
         self.notes = [SAMPLE_NOTE] if request.sample else []
@@ -43,6 +45,13 @@ class EncoderPlan:
     @property
     def backbone(self) -> Checkpoint:
         return self.planner.backbone(self.request.backbone_name)
+
+    @property
+    def held_out(self) -> list[Step]:
+        """The dev and test texts of the first corpus of each task under `--hold-out`."""
+        shared = self.request.model_dump(include={"encoder", "sample", "data_dir"})
+        requests = [RunRequest(task=task.name, **shared) for task in self._held_out]
+        return [texts for each in requests for texts in TaskData.of(each, self.planner).held_out]
 
     @cached_property
     def plain(self) -> Step:

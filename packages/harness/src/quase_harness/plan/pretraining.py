@@ -1,5 +1,6 @@
 """The steps that pre-train an encoder on a source and score its answers."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from quase_harness import cards
@@ -17,8 +18,8 @@ _PARAGRAPH_WORDS = 60
 
 
 class Pretraining:
-    def __init__(self, plan: EncoderPlan, **task_texts: object) -> None:
-        """Chooses the QA pairs. `task_texts` tell `select_pairs` what they must not leak."""
+    def __init__(self, plan: EncoderPlan, held_out: Sequence[Step] = (), **task_texts: object) -> None:
+        """Chooses the QA pairs. The other arguments tell `select_pairs` what they must not leak."""
         assert plan.data
         assert isinstance(plan.plugin, QAEncoder)
         self._plan, self._data, self._build = plan, plan.data, plan.planner.store.build
@@ -28,6 +29,7 @@ class Pretraining:
             f"Choosing QA pairs of {request.source}",
             source=plan.data.train,
             budget=budget,
+            held_out=[*held_out, *plan.held_out],
             **task_texts,
         )
         self.qa_data = facts = self._build(self.pairs).facts

@@ -46,10 +46,7 @@ class TaskPlan:
 
     @cached_property
     def data(self) -> TaskData:
-        request, planner = self._request, self._planner
-        return planner.once(
-            (TaskData, request.key(TaskData.options)), lambda: TaskData(self.task, request, planner)
-        )
+        return TaskData.of(self._request, self._planner)
 
     def arm(self, encoders: Sequence[Step], sizes: Mapping[str, int], name: str) -> Arm:
         """`name` is for the steps' labels."""

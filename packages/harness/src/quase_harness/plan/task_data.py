@@ -1,8 +1,10 @@
 """A task's corpus, and how much of each split a run uses."""
 
+from typing import Self
+
 from quase_harness.plan.planner import Planner
 from quase_harness.plan.splits import Splits
-from quase_harness.plugins import TargetTask
+from quase_harness.registry import installed
 from quase_harness.request import RunRequest, size_of
 from quase_harness.steps import reading
 from quase_harness.store import Step
@@ -11,7 +13,12 @@ from quase_harness.store import Step
 class TaskData(Splits):
     options = ("task", "corpus", "train", "dev", "test", "sample", "data_dir")
 
-    def __init__(self, task: TargetTask, request: RunRequest, planner: Planner) -> None:
+    @classmethod
+    def of(cls, request: RunRequest, planner: Planner) -> Self:
+        return planner.once((TaskData, request.key(cls.options)), lambda: cls(request, planner))
+
+    def __init__(self, request: RunRequest, planner: Planner) -> None:
+        task = installed().tasks[request.task]
         name, corpus = task.choose_corpus(request.corpus)
         self.name = "custom" if request.train else "sample" if request.sample else name
         self._min_dev_items = task.min_dev_items
@@ -34,6 +41,11 @@ class TaskData(Splits):
             for split, table in self.tables.items()
         }
         self.words = {split: store.build(texts).facts["words"] for split, texts in self.texts.items()}
+
+    @property
+    def held_out(self) -> list[Step]:
+        """The texts that no QA pair may be on."""
+        return [self.texts["dev"], self.texts["test"]]
 
     def _keep_apart(self, split: str, *others: str) -> None:
         whole, held_out = self.tables[split], [self.tables[other] for other in others]

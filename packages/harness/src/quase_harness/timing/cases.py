@@ -122,7 +122,7 @@ class Cases:
         changes = {**request.set, "task.epochs": 1, "features.whole_split_words": 0}
         plan = TaskPlan(request.changed({"seeds": 1, "set": changes}), self._planner)
         self.on_sample = not (request.train or request.corpus) and bool(plan.task.sample)
-        plan.data = data = TaskData(plan.task, request.changed({"sample": self.on_sample}), self._planner)
+        plan.data = data = TaskData.of(request.changed({"sample": self.on_sample}), self._planner)
         available = data.available["train"]
         size = request.train_size or str(ceil(self._words * available / data.words["train"]))
         sizes = {"train": min(size_of(size, available), available), "dev": 1, "test": 1}
