@@ -89,7 +89,7 @@ def test_a_sentence_is_encoded_once_for_all_its_questions(build):
 def test_it_learns_to_answer_and_still_does_after_saving(build, tmp_path, encoder, recipe, family):
     changes = {
         "epochs": 150,
-        "learning_rate": 1.5e-3,
+        "learning_rate": 3e-3 if (encoder, recipe) == ("s-quase", "fast") else 1.5e-3,
         "rate_width": None,
         "dropout": 0,
         "backbone_epochs": None,
@@ -126,14 +126,18 @@ def test_the_fast_recipe_starts_from_copies_of_the_top_layers(build):
     assert not set(copies.parameters()) & set(top.parameters())
 
 
-def test_the_copies_go_on_from_the_layer_below_them_as_their_originals_do(build):
-    model = build("s-quase")[0]
+@pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "modernbert", "mpnet"])
+def test_the_copies_go_on_from_the_layer_below_them_as_their_originals_do(build, family):
+    model = build("s-quase", family)[0]
     rows = [model.backbone.aligner.single.fill(np.array([7, 8, 9]))]
     found = model.interaction.transform(model.states(rows))
     torch.testing.assert_close(found.values, model.backbone.read(rows).values)
 
 
-@pytest.mark.parametrize("changes", [{"interaction_below": False}, {"interaction_blocks": 3}])
+@pytest.mark.parametrize(
+    "changes",
+    [{"interaction_below": False}, {"interaction_blocks": 3}, {"family": "albert"}, {"family": "electra"}],
+)
 def test_blocks_with_no_layer_below_them_read_the_top_one(build, changes):
     model, _, settings = build("s-quase", **changes)
     rows = model.rows(pairs_of(model, settings))

@@ -72,7 +72,8 @@ class SQuASE(QAModel):
             return
         config = backbone.model.config
         blocks = settings.interaction_blocks or max(config.num_hidden_layers // 3, 1)
-        if settings.interaction_below and settings.copy_interaction and blocks < config.num_hidden_layers:
+        copied = settings.copy_interaction and Blocks.stack_of(backbone.model, blocks)
+        if copied and settings.interaction_below and blocks < config.num_hidden_layers:
             self.asked_layer = -blocks - 1
             # The question as a pair's second text, which is how the blocks have learned to tell two apart.
             self._question_type = int(backbone.takes_types)

@@ -150,6 +150,15 @@ class Blocks(Transformer):
     @classmethod
     def copied(cls, source: Any, count: int) -> "Blocks":
         """Copies of the top layers of `source`, or new blocks if its layers cannot stand alone."""
+        if not (stack := cls.stack_of(source, count)):
+            return cls.new(source, count)
+        model = copy.deepcopy(source)
+        del model.get_submodule(stack)[:-count]
+        return cls(model)
+
+    @staticmethod
+    def stack_of(source: Any, count: int) -> str | None:
+        """The name of its list of layers, if `count` of them can be copied out."""
         config = source.config
         stacks = [
             name
@@ -157,11 +166,7 @@ class Blocks(Transformer):
             if isinstance(module, nn.ModuleList) and len(module) == config.num_hidden_layers >= count
         ]
         projected = getattr(config, "embedding_size", config.hidden_size) != config.hidden_size
-        if len(stacks) != 1 or projected or not hasattr(source, "embeddings"):
-            return cls.new(source, count)
-        model = copy.deepcopy(source)
-        del model.get_submodule(stacks[0])[:-count]
-        return cls(model)
+        return stacks[0] if len(stacks) == 1 and not projected and hasattr(source, "embeddings") else None
 
     def transform(self, vectors: Ragged, select: Select = top_layer) -> Ragged:
         return Ragged(self({"inputs_embeds": vectors.values}, vectors.lengths, select), vectors.lengths)
