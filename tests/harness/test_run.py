@@ -193,23 +193,22 @@ def test_qa_pairs_on_the_tasks_test_text_are_left_out(run, write):
 
 
 def test_tasks_that_hold_each_other_out_share_one_encoder(run, write, home, backbone):
-    def tested(task):
-        examples = installed().tasks[task].read(installed().tasks[task].sample["test"])
-        return " ".join(next(each for each in examples if isinstance(each, Example)).texts[0])
-
-    texts = [tested("ner"), tested("re"), *(f"Nobody counted sheep number {each} ." for each in range(20))]
+    task = installed().tasks["re"]
+    tested = next(each for each in task.read(task.sample["test"]) if isinstance(each, Example))
+    texts = [" ".join(tested.texts[0]), *(f"Nobody counted sheep number {each} ." for each in range(20))]
     rows = [{"context": text, "question": "What?", "answer": text.split()[0]} for text in texts]
     file = write("mine.jsonl", "\n".join(map(json.dumps, rows)))
     dev = write("dev.jsonl", json.dumps({"context": "Ana sang .", "question": "Who?", "answer": "Ana"}))
     qa = {"source": "custom", "source_train": file, "source_dev": dev, "qa_pairs": None}
+    own = write("own.conll", "Zed B-person\nflew O\n\nOla B-person\nswam O\n")
+    ner = {"dev": own, "test": own}  # the samples of all tasks have the same sentences
 
-    both = [run(task=task, hold_out="ner, re", **qa) for task in ("ner", "re")]
-    quase_harness.pretrain(
-        encoder="s-quase", backbone=backbone(), sample=True, device="cpu", hold_out=["re", "ner"], **qa
-    )
-    assert [each["qa_data"]["left_out"] for each in both] == [{"on the task's dev or test text": 2}] * 2
+    both = [run(hold_out="srl, re", **each, **qa) for each in (ner, {"task": "re"})]
+    alike = {"backbone": backbone(), "sample": True, "device": "cpu", "precision": "fp32"}
+    quase_harness.pretrain(encoder="s-quase", hold_out=["re", "srl"], **alike, **qa)
+    assert [each["qa_data"]["left_out"] for each in both] == [{"on the task's dev or test text": 1}] * 2
     assert len(list(home.glob("steps/encoder/*/"))) == 2  # and the baseline
-    assert run(**qa)["qa_data"]["pairs"] == 21
+    assert run(**ner, **qa)["qa_data"]["pairs"] == 21
     with pytest.raises(UsageError, match="nre"):
         run(hold_out="nre")
 
