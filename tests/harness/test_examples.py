@@ -101,6 +101,8 @@ class Task(Topic):
     name = "careless-task"
     def build(self, model, width, labels, settings):
         return Peeking(width, labels)
+    def probe(self, encoding, examples):
+        return encoding.vectors, [each.target for each in examples]
 
 register_sources = hookimpl(lambda: [Source()])
 register_encoders = hookimpl(lambda: [Encoder()])
@@ -118,6 +120,7 @@ def test_check_finds_what_a_careless_plugin_gets_wrong(install, harness, backbon
         "careless-source says what is wrong with a broken file",
         "careless-encoder gives the same vectors whatever else is in the batch",
         "careless-task its simple model predicts, without the targets",
+        "careless-task its probe gives a vector for each label",
     ):
         assert f"FAILED {failed}" in done.stdout
     with pytest.raises(AssertionError, match="byte-order mark"):

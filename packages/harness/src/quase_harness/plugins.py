@@ -169,6 +169,10 @@ class TargetTask(Reader, ABC):
         """
         raise NotImplementedError
 
+    @property
+    def has_probe(self) -> bool:
+        return type(self).probe is not TargetTask.probe
+
     def choose_corpus(self, name: str | None = None) -> tuple[str, Corpus]:
         if name and name not in self.corpora:
             raise unknown_name(f"{self.name} corpus", name, self.corpora)

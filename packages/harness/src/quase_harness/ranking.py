@@ -13,7 +13,7 @@ from quase_harness.plan.cell import Cell
 from quase_harness.plan.encoder import SAMPLE_NOTE
 from quase_harness.plan.planner import Planner
 from quase_harness.plan.task import TaskPlan
-from quase_harness.plugins import QAEncoder, TargetTask
+from quase_harness.plugins import QAEncoder
 from quase_harness.registry import installed
 from quase_harness.request import ENCODER_OPTIONS, RunRequest
 from quase_harness.store import Store
@@ -25,7 +25,7 @@ def rank(file: Path | None, options: Options, store: Store) -> Facts:
     if len({each.key([*TaskPlan.options, "train_size"]) for each in requests}) > 1:
         raise UsageError("Sources are ranked for one task, with one corpus and one --train-size.")
     plan = TaskPlan(requests[0], planner)
-    if type(plan.task).probe is TargetTask.probe:  # before any pre-training
+    if not plan.task.has_probe:  # before any pre-training
         raise UsageError(f"The task '{plan.task.name}' has no `probe`, which ranking needs.")
     requests = [each for each in requests if each.source]
     if not requests:

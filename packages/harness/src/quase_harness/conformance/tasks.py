@@ -68,6 +68,14 @@ class Trial:
         self._network.load_state_dict(weights)
         require(self._predict(range(len(self._examples))) == before, "the predictions differ")
 
+    def is_probed(self) -> None:
+        vectors, labels = self._task.probe(self._encoding(range(len(self._examples))), self._examples)
+        require(
+            vectors.ndim == 2 and len(vectors) == len(labels) > 0,
+            f"{len(labels)} labels came with vectors of the shape {list(vectors.shape)}",
+        )
+        require(vectors.isfinite().all(), "a vector is not finite")
+
     def _build(self, seed: int) -> TaskModel:
         seed_everything(seed)
         labels = sorted({label for each in self._examples for label in self._task.labels(each)})
@@ -99,3 +107,5 @@ def checks(task: TargetTask, examples: Callable[[], Sequence[Example]]) -> Itera
     for model in task.models:
         for claim, test in _CLAIMS.items():
             yield f"its {model} model {claim}", partial(attempt, model, test)
+    if task.has_probe:
+        yield "its probe gives a vector for each label", partial(attempt, task.models[0], Trial.is_probed)

@@ -59,7 +59,7 @@ def score_of(result: Mapping[str, Any], show: str, asked: str | None, only: Only
     def score(counts: Counts) -> float:
         return metric.score(counts) if show == "score" else metric.report(counts)[show]
 
-    test = data_digest([show, gold, kept])
+    test = data_digest([show, gold, documents, kept])
     return Score(fmean(score(add(run)) for run in runs), runs=runs, score=score, test=test)
 
 
