@@ -1,7 +1,8 @@
 """What release 0.1.0 stored still opens, and means the same.
 
 `format_1.jsonl` has what that release wrote for each kind of model: its description, its weights' shapes,
-and what it computed with weights that are made from their names. Never write it again.
+and what it computed with weights that are made from their names. `format_1_result.json` is the result
+of one of its runs. Never write either again.
 """
 
 import json
@@ -49,3 +50,13 @@ def computed(stored, folder, backbone):
 @pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored["name"])
 def test_a_stored_model_computes_what_it_did(stored, tmp_path, backbone):
     assert computed(stored, tmp_path, backbone()) == pytest.approx(stored["computed"], rel=1e-3, abs=1e-4)
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "csv", "html"])
+def test_a_stored_result_is_reported_whole(format):
+    file = Path(__file__).with_name("format_1_result.json")
+    stored, report = json.loads(file.read_text()), quase_harness.report(file, format=format)
+    (cell,) = report["cells"]
+    assert stored.pop("gain").items() <= cell["gain"].items()
+    assert stored.items() <= cell.items()
+    assert "-2.99" in report["text"]
