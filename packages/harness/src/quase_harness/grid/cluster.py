@@ -57,6 +57,7 @@ def connected(address: str) -> Iterator[None]:
     if ray.is_initialized():  # by the program that calls us
         yield
         return
+    os.environ.setdefault("RAY_COLOR_PREFIX", "0")  # Ray would colour the workers' lines even in a file
     try:
         if address == LOCAL:
             with private_ray():
