@@ -134,7 +134,10 @@ def test_a_false_alarm_counts_as_broken_where_there_is_nothing_to_find():
 
     def scored(*predicted):
         return [
-            Scored(predicted, list(map(task.metric.count, (each.target for each in examples), predicted)))
+            Scored(
+                predicted,
+                list(map(task.metric.count, (each.target for each in examples), predicted, strict=True)),
+            )
         ]
 
     found = breakdown(

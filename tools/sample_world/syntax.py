@@ -25,10 +25,10 @@ class Word:
     form: str
     pos: str
     lemma: str = ""
-    head: "Word | None" = None
+    head: Word | None = None
     relation: str = "root"
 
-    def under(self, head: "Word", relation: str) -> "Word":
+    def under(self, head: Word, relation: str) -> Word:
         self.head, self.relation = head, relation
         return self
 

@@ -21,7 +21,7 @@ class Hashed(Encoder["HashedWords"]):
     def settings(self, recipe: str, sample: bool) -> HashedSettings:
         return HashedSettings()
 
-    def build(self, backbone: Any, settings: HashedSettings) -> "HashedWords":
+    def build(self, backbone: Any, settings: HashedSettings) -> HashedWords:
         from quase_example.models import HashedWords  # here, so that `harness list` needs no torch
 
         return HashedWords(settings.width)

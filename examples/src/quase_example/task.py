@@ -38,7 +38,7 @@ class Topic(TargetTask):
     def labels(self, example: Example) -> list[str]:
         return [example.target]
 
-    def build(self, model: str, width: int, labels: Sequence[str], settings: Any) -> "TaskModel":
+    def build(self, model: str, width: int, labels: Sequence[str], settings: Any) -> TaskModel:
         from quase_example.models import MeanOfWords
 
         return MeanOfWords(width, labels)

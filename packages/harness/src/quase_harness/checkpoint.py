@@ -27,7 +27,7 @@ class Checkpoint(BaseModel, frozen=True):
     """The model's commit, or a hash of the folder's files."""
 
     @classmethod
-    def resolve(cls, name: str) -> "Checkpoint":
+    def resolve(cls, name: str) -> Checkpoint:
         folder = Path(name).expanduser()
         if folder.is_dir():
             folder = max(folder.glob("encoder-[0-9]"), default=folder)  # a task model's own encoder

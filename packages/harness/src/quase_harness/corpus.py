@@ -14,7 +14,7 @@ class DataFile:
     """Of what `url` serves."""
     member: str | None = None
     """If `url` is a zip or tar archive: the file or folder to take from it."""
-    make: Callable[[Callable[["DataFile"], Path]], Iterable[str]] | None = None
+    make: Callable[[Callable[[DataFile], Path]], Iterable[str]] | None = None
     """In place of `url`: gives the file's text in parts. Its argument finds or downloads other files."""
 
 

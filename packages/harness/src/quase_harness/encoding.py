@@ -22,7 +22,7 @@ class Encoding:
     places: Ints  # [pieces, 4]: segment, word, first character, the character after the last
 
     @classmethod
-    def of_words(cls, vectors: Tensor, inputs: Sequence[Input]) -> "Encoding":
+    def of_words(cls, vectors: Tensor, inputs: Sequence[Input]) -> Encoding:
         """For an encoder whose pieces are whole words: `vectors` has a row for each word of `inputs`."""
         places = [
             [
@@ -61,7 +61,7 @@ class Encoding:
         first[starts_of(self.lengths)[self.lengths > 0]] = True
         return self._where(first & (self.segment == segment))
 
-    def aligned_to(self, other: "Encoding") -> Tensor:
+    def aligned_to(self, other: Encoding) -> Tensor:
         """A vector for each piece of `other`, which may cut the same inputs differently.
 
         It is that of the piece in which the other begins. A special piece gets the input's first or last.

@@ -12,7 +12,7 @@ class HarnessError(Exception):
     trace = ""
     """Where the cause is a fault in some code, such as a plugin's."""
 
-    def detached(self) -> "HarnessError":
+    def detached(self) -> HarnessError:
         """A copy that can be kept or sent: the original's frames hold on to the failed step's tensors."""
         copy = (UsageError if isinstance(self, UsageError) else RunError)(str(self))
         copy.trace = self.trace

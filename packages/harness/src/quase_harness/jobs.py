@@ -114,7 +114,7 @@ def open_step(folder: Path) -> Artifact | None:
             path = folder / name
             if _stamp(path) != recorded["stamp"] and file_digest(path) != recorded["sha256"]:
                 return None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     digest = data_digest({name: recorded["sha256"] for name, recorded in manifest["files"].items()})
     measured = {key: manifest[key] for key in ("facts", "seconds", "bytes", "versions")}

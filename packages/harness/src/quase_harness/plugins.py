@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from quase_harness.corpus import Corpus, DataFile
 from quase_harness.data import Example
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from quase_harness.models import EncoderModel, TaskModel
     from quase_harness.runtime import Runtime
     from quase_harness.training import TrainingReport
-
-M = TypeVar("M", bound="EncoderModel")
 
 
 class Plugin:
@@ -66,7 +64,7 @@ class QASource(Reader, ABC):
         """
 
 
-class Encoder(Plugin, ABC, Generic[M]):
+class Encoder[M: EncoderModel](Plugin, ABC):
     """Turns text into vectors, with no QA data."""
 
     @abstractmethod
@@ -91,7 +89,7 @@ class Encoder(Plugin, ABC, Generic[M]):
         return model
 
 
-class QAEncoder(Encoder[M]):
+class QAEncoder[M: EncoderModel](Encoder[M]):
     """An encoder that is first pre-trained on a QA source."""
 
     baseline: str = "bert"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +52,8 @@ def predictions(
 
 
 def _predict(model: TrainedModel, task: TargetTask, examples: Iterable[Example]) -> Iterator[Prediction]:
-    remaining, number = iter(examples), 0
-    while some := list(islice(remaining, _ITEMS_AT_ONCE)):
+    number = 0
+    for some in map(list, batched(examples, _ITEMS_AT_ONCE, strict=False)):
         for example, predicted in zip(some, model.predict(some), strict=True):
             done, number = replace(example, target=predicted), number + 1
             yield Prediction(task.record(done), task.write(done, number))
@@ -109,7 +109,7 @@ def _answers(
         queries = read_each(
             file or Path("--text"), [(0, context)], lambda each: [Query(context=each, question=question)]
         )
-    while some := list(islice(queries, _ITEMS_AT_ONCE)):
+    for some in batched(queries, _ITEMS_AT_ONCE, strict=False):
         answers = encoder.answer_all([Context(each.context, [Question(each.question, ())]) for each in some])
         for query, answer in zip(some, answers, strict=True):
             yield Prediction({**query.model_dump(), "answer": answer}, answer if question else None)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pluggy
 
@@ -12,10 +12,8 @@ from quase_harness import hooks, points
 from quase_harness.errors import UsageError, unknown_name
 from quase_harness.plugins import Encoder, Experiment, Plugin, QASource, TargetTask
 
-P = TypeVar("P", bound=Plugin)
 
-
-class Catalogue(Generic[P]):
+class Catalogue[P: Plugin]:
     """The plugins of one kind, by name."""
 
     def __init__(self, kind: str, base: type[Plugin], errors: list[dict[str, str]]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
@@ -20,8 +20,6 @@ LISTS = (*BY_SOURCE, "also_ask", "hold_out")
 QA_OPTIONS = ("source", "qa_pairs", "qa_dev_pairs", *LISTS)
 """Those that an encoder without QA data does not take."""
 _FILE_OPTIONS = ("source_train", "source_dev", "train", "dev", "test", "backbone", "base")
-
-S = TypeVar("S", bound=Settings)
 
 
 class EncoderRequest(Settings):
@@ -75,7 +73,7 @@ class EncoderRequest(Settings):
         parts = ((*key.partition("."), value) for key, value in self.set.items())
         return {name: value for start, _, name, value in parts if start == section}
 
-    def section(self, section: str, defaults: S) -> S:
+    def section[S: Settings](self, section: str, defaults: S) -> S:
         return defaults.changed(self.changes(section), f"{section}.")
 
     def key(self, options: Iterable[str], sections: Iterable[str] = ()) -> Hashable:

@@ -18,7 +18,7 @@ class Runtime(BaseModel, frozen=True):
     precision: str
 
     @classmethod
-    def choose(cls, device: str = "auto", precision: str = "auto") -> "Runtime":
+    def choose(cls, device: str = "auto", precision: str = "auto") -> Runtime:
         if device == "auto":
             device = "cuda" if torch.cuda.is_available() else "cpu"
         available = ["cpu"]

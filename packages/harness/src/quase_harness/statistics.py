@@ -63,7 +63,7 @@ def paired_gain(
     weights = draws.astype(float)
     scores = np.array([_resampled(run, weights, score) for run in (*treatment, *baseline)])
     shifts = scores[:seeds] - scores[seeds:] - gains[:, None]  # [seeds, resamples]
-    test_noise = shifts.mean(axis=0).var()
+    test_noise = float(shifts.mean(axis=0).var())
     terms = []  # each a variance and its degrees of freedom
     if seeds > 1:
         terms.append((gains.var(ddof=1) / seeds, seeds - 1))

@@ -38,7 +38,7 @@ class Step:
         self.kind = function.__name__.replace("_", "-")
 
     @cached_property
-    def upstream(self) -> list["Step"]:
+    def upstream(self) -> list[Step]:
         return _steps_in(self.arguments.values(), [])
 
 
@@ -99,7 +99,7 @@ class Store:
         return self.built.get(step)
 
     @contextmanager
-    def in_use(self) -> Iterator["Store"]:
+    def in_use(self) -> Iterator[Store]:
         """Keeps `harness cache prune` from removing what this command has found stored."""
         self.commands.mkdir(parents=True, exist_ok=True)
         path = self.commands / f"{uuid4().hex}.lock"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ def write(folder: Path, rows: Iterable[Row]) -> int:
     """Returns the number of rows. Without any, no file is written."""
     import pyarrow as pa
 
-    batches = map(pa.RecordBatch.from_pylist, _batches(rows))
+    batches = map(pa.RecordBatch.from_pylist, batched(rows, _ROWS_PER_BATCH, strict=False))
     if (first := next(batches, None)) is None:
         return 0
     count = 0
@@ -34,12 +34,6 @@ def write(folder: Path, rows: Iterable[Row]) -> int:
             writer.write_batch(batch)
             count += batch.num_rows
     return count
-
-
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_PER_BATCH)):
-        yield batch
 
 
 def open_table(*folders: Path) -> Dataset:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,13 +18,12 @@ from quase_harness.training_state import TrainingReport, TrainingState
 
 __all__ = ["Trainer", "TrainingReport"]
 
-Item = TypeVar("Item")
 
 _STEPS_BETWEEN_CHECKS = 10  # reading the loss makes the host wait for a GPU
 
 
 @dataclass(kw_only=True)
-class Trainer(Generic[Item]):
+class Trainer[Item]:
     model: nn.Module
     batches: Callable[[np.random.Generator], Sequence[Sequence[Item]]]
     """Makes one epoch's batches."""

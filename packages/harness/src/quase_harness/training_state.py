@@ -26,8 +26,8 @@ class TrainingReport:
     notes: list[str] = field(default_factory=list)
     """What the user should be told about the data, such as pairs that could not be used."""
 
-    def __add__(self, later: "TrainingReport") -> "TrainingReport":
-        return TrainingReport(*map(operator.add, astuple(self), astuple(later)))
+    def __add__(self, later: TrainingReport) -> TrainingReport:
+        return TrainingReport(*map(operator.add, astuple(self), astuple(later), strict=True))
 
 
 @dataclass

@@ -58,7 +58,7 @@ def prune(
 def _entry(folder: Path) -> Facts:
     try:
         label = json.loads((folder / MANIFEST).read_bytes())["label"]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         label = "An unfinished step"
     size = 0
     for path in folder.rglob("*"):

@@ -90,7 +90,8 @@ class _Bins:
         lengths = np.append(lengths, 1)
         owners = np.repeat(np.arange(len(lengths)), lengths)
         sizes = np.maximum(-(-lengths // _BIN_MULTIPLE) * _BIN_MULTIPLE, _SMALLEST_BIN)
-        groups = [_filled(lengths, np.flatnonzero(sizes == size), size, filler) for size in np.unique(sizes)]
+        kinds = np.unique(sizes).tolist()
+        groups = [_filled(lengths, np.flatnonzero(sizes == size), size, filler) for size in kinds]
         self._masks = [_mask(owners[group], reach, states) for group in groups]
 
         def moves(parts: int) -> tuple[Tensor, Tensor]:

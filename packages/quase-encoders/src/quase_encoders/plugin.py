@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from quase_encoders import recipes
 from quase_harness import hookimpl
@@ -20,10 +20,8 @@ if TYPE_CHECKING:
     from quase_harness.runtime import Runtime
     from quase_harness.training import TrainingReport
 
-M = TypeVar("M", bound="Bert")
 
-
-class OnBackbone(Encoder[M]):
+class OnBackbone[M: Bert](Encoder[M]):
     """Stored with the backbone's weights, so that the folder needs nothing else."""
 
     in_default_matrix = True

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import batched
 
 import torch
 from torch import nn
@@ -90,9 +90,8 @@ def _train(
 def answer(model: QAModel, contexts: Sequence[Context], settings: PretrainSettings) -> list[str]:
     """The best span over all windows of each question's context."""
     answers: list[str] = []
-    remaining = ask_all(model, contexts, settings)
     with progress.bar(sum(len(context.questions) for context in contexts)) as advance:
-        while questions := list(islice(remaining, _QUESTIONS_AT_ONCE)):
+        for questions in batched(ask_all(model, contexts, settings), _QUESTIONS_AT_ONCE, strict=False):
             answers += _best_spans(model, questions, settings)
             advance(len(questions))
     return answers

@@ -135,7 +135,7 @@ class Blocks(Transformer):
         super().__init__(model)
 
     @classmethod
-    def new(cls, like: Any, count: int) -> "Blocks":
+    def new(cls, like: Any, count: int) -> Blocks:
         """BERT blocks of the width of the model `like`, drawn from N(0, 0.02^2)."""
         width = like.config.hidden_size
         config = BertConfig(
@@ -148,7 +148,7 @@ class Blocks(Transformer):
         return cls(BertModel(config, add_pooling_layer=False))
 
     @classmethod
-    def copied(cls, source: Any, count: int) -> "Blocks":
+    def copied(cls, source: Any, count: int) -> Blocks:
         """Copies of the top layers of `source`, or new blocks if its layers cannot stand alone."""
         if not (stack := cls.stack_of(source, count)):
             return cls.new(source, count)

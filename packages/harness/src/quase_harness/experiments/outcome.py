@@ -16,10 +16,10 @@ class Measured:
     margin: float | None = None
     """Half of its 95% interval, where it has one."""
 
-    def __sub__(self, other: "Measured") -> "Measured":
+    def __sub__(self, other: Measured) -> Measured:
         return Measured(self.value - other.value, _joint_margin([self, other]))
 
-    def scaled(self, factor: float) -> "Measured":
+    def scaled(self, factor: float) -> Measured:
         return Measured(factor * self.value, self.margin and abs(factor) * self.margin)
 
 

@@ -56,7 +56,7 @@ class Ragged:
         """The sequence that each row belongs to."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
-    def map(self, function: Callable[[Tensor], Tensor]) -> "Ragged":
+    def map(self, function: Callable[[Tensor], Tensor]) -> Ragged:
         """`function` treats each row on its own."""
         return Ragged(function(self.values), self.lengths)
 
@@ -71,16 +71,16 @@ class Ragged:
         """Each sequence's rows, weighted by the softmax of their `scores` of [rows, 1]."""
         return (Ragged(scores.float(), self.lengths).padded(-math.inf).softmax(1) * self.padded()).sum(1)
 
-    def take(self, sequences: Sequence[int] | Ints) -> "Ragged":
+    def take(self, sequences: Sequence[int] | Ints) -> Ragged:
         """The chosen sequences, which may repeat."""
         chosen = np.asarray(sequences, dtype=np.int64)
         return self.cut(self.starts[chosen], self.lengths[chosen])
 
-    def cut(self, starts: Ints, lengths: Ints) -> "Ragged":
+    def cut(self, starts: Ints, lengths: Ints) -> Ragged:
         """New sequences that begin at the given rows of `values`."""
         return Ragged(rows_of(self.values, ranges(starts, lengths)), lengths)
 
-    def joined(self, other: "Ragged") -> "Ragged":
+    def joined(self, other: Ragged) -> Ragged:
         """Each sequence followed by its counterpart in `other`."""
         starts = np.stack([self.starts, other.starts + len(self.values)], axis=1).ravel()
         lengths = np.stack([self.lengths, other.lengths], axis=1).ravel()

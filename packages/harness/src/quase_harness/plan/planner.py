@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,8 +15,6 @@ from quase_harness.plugins import Plugin
 from quase_harness.runtime import Runtime
 from quase_harness.store import Step, Store
 
-T = TypeVar("T")
-
 
 @dataclass
 class Planner:
@@ -26,7 +24,7 @@ class Planner:
     """On a cluster, a worker chooses."""
     _made: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """A failure is remembered too, so that a download is not tried again for every cell."""
         if key not in self._made:
             try:

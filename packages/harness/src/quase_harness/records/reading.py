@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -14,8 +14,6 @@ from quase_harness.records.delimited import read_delimited
 from quase_harness.records.forms import Form, closest, explain, lacking
 from quase_harness.records.json_stream import read_json
 from quase_harness.records.parquet import read_parquet
-
-T = TypeVar("T")
 
 
 def is_structured(path: Path) -> bool:
@@ -31,7 +29,7 @@ def is_structured(path: Path) -> bool:
     return start.startswith(('{"', '[{"'))
 
 
-def read_records(path: Path, forms: Mapping[type[Form], Callable[[Any], Iterable[T]]]) -> Iterator[T]:
+def read_records[T](path: Path, forms: Mapping[type[Form], Callable[[Any], Iterable[T]]]) -> Iterator[T]:
     """Each record goes to the function of the first form whose required fields it has."""
     known = tuple(forms)
 
@@ -48,7 +46,7 @@ def read_records(path: Path, forms: Mapping[type[Form], Callable[[Any], Iterable
     return read_each(path, read_json(path) if is_structured(path) else read_delimited(path, known), convert)
 
 
-def read_each(
+def read_each[T](
     path: Path, records: Iterable[tuple[int | str, Any]], convert: Callable[[Any], Iterable[T]]
 ) -> Iterator[T]:
     """A `ValueError` from `convert` becomes a `FileError`. Both it and a `Skipped` get the record's place."""

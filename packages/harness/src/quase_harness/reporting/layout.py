@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 from quase_harness.jobs import Facts
 from quase_harness.request import QA_OPTIONS, as_list
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 
 _OF_THE_ROW = (*QA_OPTIONS, "encoder", "backbone", "recipe", "precision")
 
@@ -121,7 +118,7 @@ class Report:
         return [*notes, *self._notes]
 
 
-def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+def grouped[T, K: Hashable](things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups = defaultdict(list)
     for each in things:
         groups[key(each)].append(each)

@@ -49,7 +49,7 @@ def compare(
 
 def _scored(predictions: Artifact, metric: Metric) -> Scored:
     saved = json.loads((predictions.folder / PREDICTIONS).read_bytes())
-    return Scored(saved["predicted"], list(map(metric.count, saved["gold"], saved["predicted"])))
+    return Scored(saved["predicted"], list(map(metric.count, saved["gold"], saved["predicted"], strict=True)))
 
 
 def _summary(runs: Sequence[Run], metric: Metric) -> Facts:

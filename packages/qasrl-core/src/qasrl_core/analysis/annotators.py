@@ -18,7 +18,7 @@ class Pair(NamedTuple):
     wh: str
     words: set[int]
 
-    def matches(self, other: "Pair") -> bool:
+    def matches(self, other: Pair) -> bool:
         return self.wh == other.wh and not self.words.isdisjoint(other.words)
 
 

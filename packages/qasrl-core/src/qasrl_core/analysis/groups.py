@@ -1,12 +1,9 @@
 """Things that are linked, directly or through others."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def connected(things: Iterable[T], linked: Callable[[T, T], object]) -> list[list[T]]:
+def connected[T](things: Iterable[T], linked: Callable[[T, T], object]) -> list[list[T]]:
     groups: list[list[T]] = []
     for thing in things:
         joined, apart = [thing], []

@@ -59,7 +59,7 @@ class SpanVectors(nn.Module):
         # Each width adds one word to the sums of the width before it.
         room = np.repeat(np.cumsum(sentences), sentences) - np.arange(len(words))
         vectors, spans, sums = [], [], weighted
-        for more in range(min(self._widest, room.max())):
+        for more in range(min(self._widest, int(room.max()))):
             sums = sums[:-1] + weighted[more:] if more else sums
             starts = np.flatnonzero(room > more)
             whole = first[: len(sums)] + last[more:] + sums[:, :-1] / sums[:, -1:] + self.widths[more]

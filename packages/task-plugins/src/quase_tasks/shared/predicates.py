@@ -33,7 +33,8 @@ class Frames:
 
     @property
     def rows(self) -> Ints:
-        return self.words.starts[self.sentences] + self.positions
+        rows: Ints = self.words.starts[self.sentences] + self.positions
+        return rows
 
     @property
     def passes(self) -> list[list[int]]:

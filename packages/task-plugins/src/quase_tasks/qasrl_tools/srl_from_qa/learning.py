@@ -1,7 +1,6 @@
 """Trains and runs small models over propositions, on one encoder's frozen word vectors."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,9 +14,6 @@ from quase_harness.trained_encoder import TrainedEncoder
 from quase_harness.training import Trainer
 from quase_tasks.qasrl_tools.propbank import Proposition
 from quase_tasks.shared.predicates import Frames, PredicateMarker
-
-M = TypeVar("M", bound="PropositionModel")
-T = TypeVar("T")
 
 INNER, HIDDEN, DROPOUT = 128, 64, 0.2
 _WORDS_AT_ONCE = 2000
@@ -42,7 +38,9 @@ class Learner:
         self._encoder, self._settings = encoder, settings
         self._vectors: dict[tuple[str, ...], Tensor] = {}
 
-    def train(self, label: str, build: Callable[[int], M], propositions: Sequence[Proposition]) -> M:
+    def train[M: PropositionModel](
+        self, label: str, build: Callable[[int], M], propositions: Sequence[Proposition]
+    ) -> M:
         """`build` takes the vectors' width."""
         lengths, budget = self._encode(propositions), self._settings.batch_words
         seed_everything(0)
@@ -61,7 +59,7 @@ class Learner:
             ).train()
         return model
 
-    def apply(
+    def apply[T](
         self,
         method: Callable[[Ragged, Sequence[Proposition]], Sequence[T]],
         propositions: Sequence[Proposition],

@@ -46,7 +46,9 @@ def rules_em(learner: Learner, asked: Propositions, test: Propositions) -> Predi
     alone = learner.apply(tagger.decode, test)
     for round in range(1, _ROUNDS + 1):
         tagger = learner.train(
-            f"EM, round {round}", build, list(map(_with, ruled, learner.apply(tagger.decode, ruled)))
+            f"EM, round {round}",
+            build,
+            list(map(_with, ruled, learner.apply(tagger.decode, ruled), strict=True)),
         )
     return {"rules alone": alone, "rules + EM": learner.apply(tagger.decode, test)}
 
