@@ -66,7 +66,7 @@ def paired_gain(
     test_noise = float(shifts.mean(axis=0).var())
     terms = []  # each a variance and its degrees of freedom
     if seeds > 1:
-        terms.append((gains.var(ddof=1) / seeds, seeds - 1))
+        terms.append((float(gains.var(ddof=1)) / seeds, seeds - 1))
         # That spread already holds each seed's luck on these documents, which must not count twice.
         test_noise = max(test_noise - shifts.var(axis=0, ddof=1).mean() / seeds, 0)
     terms.append((test_noise * documents / (documents - 1), documents - 1))
