@@ -5,7 +5,7 @@ from pathlib import Path
 import nox
 
 nox.needs_version = ">=2025.2"
-nox.options.sessions = ["lint", "tests"]
+nox.options.sessions = ["check"]
 nox.options.default_venv_backend = "venv"
 
 DEV = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), "dev")
@@ -13,19 +13,16 @@ PACKAGES = [f"--editable={path}" for path in sorted(Path("packages").iterdir())]
 
 
 @nox.session
-def lint(session: nox.Session) -> None:
-    """ruff on all code; mypy and import-linter on the source."""
+def check(session: nox.Session) -> None:
+    """One environment serves the linters and the tests, since torch takes minutes to install.
+
+    Tests that read real corpora are skipped without HARNESS_DATA.
+    """
     session.install(*DEV, *PACKAGES)
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
     session.run("lint-imports")
-
-
-@nox.session
-def tests(session: nox.Session) -> None:
-    """Those that read real corpora are skipped without HARNESS_DATA."""
-    session.install(*DEV, *PACKAGES)
     session.run("pytest", "--numprocesses=2", "--dist=worksteal", *session.posargs)
 
 
