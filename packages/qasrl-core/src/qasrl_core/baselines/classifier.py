@@ -1,4 +1,4 @@
-"""Logistic regression by liblinear, on features that are conjoined with the views of a label."""
+"""L2 logistic regression, on features that are conjoined with the views of a label."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -23,7 +23,7 @@ class ConjoinedClassifier:
     """Features become numbers once, so that conjoining them with many labels is arithmetic."""
 
     def __init__(self, c: float) -> None:
-        self._model = LogisticRegression(C=c, solver="liblinear", dual=True, max_iter=200, random_state=0)
+        self._model = LogisticRegression(alpha=1 / c, solver="newton-cg")
         self._features: dict[str, int] = {}
         self._views: dict[str, int] = {}
 
