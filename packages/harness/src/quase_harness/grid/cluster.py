@@ -80,6 +80,8 @@ class Cluster:
         import ray
 
         self._store = store
+        # Only calls of one wrapper start in the order given. Else a long pre-training may start last of all.
+        self._work = ray.remote(max_retries=_RETRIES)(_work)
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
         self._has_gpus = any(node.get("GPU") for node in nodes)
         self._threads = (
@@ -135,12 +137,9 @@ class Cluster:
         return None if open_step(job.folder) or self._store.failure(job) else job
 
     def _submit(self, job: Job) -> Any:
-        import ray
-
         runtime = job.arguments.get("runtime")
         threads, gpus = (self._threads, int(runtime.kind == "cuda")) if runtime else (1, 0)
-        work = ray.remote(num_cpus=threads, num_gpus=gpus, max_retries=_RETRIES)(_work)
-        return work.remote(job, threads)
+        return self._work.options(num_cpus=threads, num_gpus=gpus).remote(job, threads)
 
 
 def _choose_runtime(device: str, precision: str) -> Runtime:
