@@ -104,6 +104,14 @@ def test_help_and_list_import_nothing_heavy(arguments):
     assert not modules & {"torch", "transformers", "datasets", "evaluate"}
 
 
+def test_a_command_that_has_loaded_a_model_class_ends_quietly():
+    program = "from transformers import BertModel; from quase_harness.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, "--help"], capture_output=True, text=True, check=True
+    )
+    assert done.stderr == ""
+
+
 def test_a_label_is_shown_as_text(harness, write):
     tags = [["B-[bold]x[/red]"]]
     done = harness("score", "--task", "ner", write("s.json", json.dumps({"gold": tags, "predicted": tags})))

@@ -374,4 +374,5 @@ def main() -> None:
     try:
         app(prog_name="harness")
     finally:
-        gc.freeze()  # or Python spends a second on its way out, scanning torch's objects and the plan's
+        if "triton" not in sys.modules:  # which would print its frozen objects as leaks
+            gc.freeze()  # or Python spends a second on its way out, scanning torch's objects and the plan's
