@@ -74,6 +74,8 @@ from quase_example.models import HashedWords, MeanOfWords
 from quase_example.source import Triples
 from quase_example.task import Topic
 from quase_harness import Context, Question, hookimpl
+from quase_harness.experiments.outcome import Claim, Evidence, Measured, Outcome
+from quase_harness.plugins import Experiment
 
 class Source(Triples):
     name = "careless-source"
@@ -104,6 +106,14 @@ class Task(Topic):
     def probe(self, encoding, examples):
         return encoding.vectors, [each.target for each in examples]
 
+class Hasty(Experiment):
+    name = "careless-experiment"
+    def cells(self, *, paper):
+        return [{"encoder": "bert", "task": "ner", "corpus": "conll2030" if paper else "wnut17"}]
+    def judge(self, results, options, *, paper):
+        return Outcome({}, [Claim("It helps.", [Evidence.positive("gain", Measured(1))])])
+
+register_experiments = hookimpl(lambda: [Hasty()])
 register_sources = hookimpl(lambda: [Source()])
 register_encoders = hookimpl(lambda: [Encoder()])
 register_tasks = hookimpl(lambda: [Task()])
@@ -121,7 +131,10 @@ def test_check_finds_what_a_careless_plugin_gets_wrong(install, harness, backbon
         "careless-encoder gives the same vectors whatever else is in the batch",
         "careless-task its simple model predicts, without the targets",
         "careless-task its probe gives a vector for each label",
+        "careless-experiment has valid options on the paper's corpora",
+        "careless-experiment gives no verdict on cells that did not run",
     ):
         assert f"FAILED {failed}" in done.stdout
+    assert "ok     careless-experiment has valid options on the open corpora" in done.stdout
     with pytest.raises(AssertionError, match="byte-order mark"):
         assert_conforms(installed().sources["careless-source"])

@@ -141,7 +141,7 @@ ReportFile = Annotated[Path | None, option(_IO, "FILE", "Write the report to thi
 OnlyNames = Annotated[list[str] | None, option("Which results", "NAME", "Only these; may be repeated.")]
 OnlySample = Annotated[bool, option("Which results", None, "Only those of --sample runs.", "--sample")]
 
-PluginName = Annotated[str, typer.Argument(metavar="NAME", help="A source, an encoder, a task or a package.")]
+PluginName = Annotated[str, typer.Argument(metavar="NAME", help="A plugin or a package.")]
 CheckFile = Annotated[
     Path | None, option(_RUN, "FILE", "A file for the plugin to read.", default="its sample")
 ]

@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from quase_harness.checkpoint import Checkpoint
-from quase_harness.conformance import encoders, readers, tasks
+from quase_harness.conformance import encoders, experiments, readers, tasks
 from quase_harness.conformance.checks import Check, require
 from quase_harness.errors import HarnessError, UsageError, unknown_name
 from quase_harness.failures import explained
 from quase_harness.jobs import Facts
-from quase_harness.plugins import Encoder, Plugin, QASource, TargetTask
+from quase_harness.plugins import Encoder, Experiment, Plugin, QASource, TargetTask
 from quase_harness.registry import describe_errors, installed
 from quase_harness.request import SAMPLE_BACKBONE
 
@@ -23,7 +23,7 @@ def named(name: str) -> Sequence[Plugin]:
     registry = installed()
     listed = [
         (catalogue, each)
-        for catalogue in (registry.sources, registry.encoders, registry.tasks)
+        for catalogue in (registry.sources, registry.encoders, registry.tasks, registry.experiments)
         for each in catalogue.listing()
     ]
     if found := [
@@ -45,6 +45,9 @@ def check(plugins: Sequence[Plugin], file: str | Path | None, backbone: str | Pa
 
 
 def _checks(plugin: Plugin, file: Path | None, backbone: str | Path | None, scratch: Path) -> Iterator[Check]:
+    if isinstance(plugin, Experiment):
+        yield from experiments.checks(plugin)
+        return
     yield (
         "has a name that --source, --encoder or --task can take",
         lambda: require(re.fullmatch(r"[^\s+,=]+", plugin.name), "it holds a space, a comma, + or ="),
