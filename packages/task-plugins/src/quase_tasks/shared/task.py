@@ -43,7 +43,8 @@ class Task(TargetTask):
     unlabelled: Sequence[type[Layout]] = ()
     by_model: Mapping[str, ModelSettings]
     """The default settings, on frozen features."""
-    when_tuned: Mapping[str, Any] = {"steps": 500, "min_epochs": 4, "max_epochs": 20, "batch_words": 400}
+    when_tuned: Mapping[str, Any] = {"steps": 500, "min_epochs": 4, "max_epochs": 20, "batch_words": 200}
+    """With few labels, larger batches leave the new task model too few steps to learn in."""
     on_sample: Mapping[str, Any] = {}
 
     @abstractmethod
