@@ -18,6 +18,8 @@ FAMILIES = {
     "roberta": {"type_vocab_size": 1, "max_position_embeddings": LIMIT + 2},
     "modernbert": {
         "local_attention": 8,
+        # Like the real ones it ends in a global layer, or s-QuASE's copy would not reach the question.
+        "layer_types": ["full_attention", "sliding_attention", "full_attention"],
         "max_position_embeddings": LIMIT,
         "cls_token_id": 0,
         "sep_token_id": 2,
